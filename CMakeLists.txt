@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.22)
+project(cyk VERSION 0.1.0 DESCRIPTION "A toolkit for context-free grammars" LANGUAGES CXX)
+
+option(CYK_TESTS "Build the tests" OFF)
+option(CYK_BENCHMARKS "Build the micro-benchmarks" OFF)
+option(CYK_UNITY "Compile each folder as one file" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# g++ 12 warns falsely about std::string in C++20.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
+
+include(cmake/sources.cmake)
+include(cmake/dependencies.cmake)
+
+add_library(cyk_core STATIC)
+cyk_add_folder(cyk_core src)
+cyk_list_commands(cyk_core)
+target_include_directories(cyk_core PUBLIC src)
+target_compile_definitions(cyk_core PRIVATE CYK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cyk_core PUBLIC cyk_dependencies)
+
+add_executable(cyk)
+cyk_add_folder(cyk cli)
+target_link_libraries(cyk PRIVATE cyk_core CLI11::CLI11)
+
+if(CYK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(CYK_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,7 @@
+find_package(benchmark REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE cyk_core benchmark::benchmark_main)
+endforeach()

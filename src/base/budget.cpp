@@ -1,0 +1,116 @@
+#include "base/budget.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+
+#include "base/error.h"
+#include "base/parallel.h"
+
+namespace cyk {
+namespace {
+
+constexpr double kSecondsBetweenWatches = 0.05;
+constexpr std::uint64_t kMegabyte = std::uint64_t{1} << 20;
+// Any process can have this much, so a short run need not ask the system.
+constexpr std::uint64_t kAlwaysAvailable = 16 * kMegabyte;
+
+double now_in_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// The least of the machine's memory, the container's and the process's own limits.
+std::uint64_t usable_memory() {
+#ifdef __EMSCRIPTEN__
+  return 2048 * kMegabyte;
+#else
+  std::uint64_t bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
+  }
+  std::string group;
+  std::getline(std::ifstream("/proc/self/cgroup").ignore(3), group);  // "0::/path"
+  for (const std::string& file : {"/sys/fs/cgroup" + group + "/memory.max", std::string("/sys/fs/cgroup/memory.max"),
+                                  std::string("/sys/fs/cgroup/memory/memory.limit_in_bytes")}) {
+    if (std::uint64_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
+  }
+  return bytes;
+#endif
+}
+
+}  // namespace
+
+Budget::Budget(Limits limits) : limits_(std::move(limits)), started_(now_in_seconds()) {}
+
+void Budget::poll() {
+  if (limits_.timeout <= 0 && !limits_.watcher) return;
+  const double seconds = now_in_seconds() - started_;
+  if (limits_.timeout > 0 && seconds > limits_.timeout) {
+    throw Error(Fault::limit, fmt::format("no answer within {:g} s; raise the limit with --timeout", limits_.timeout));
+  }
+  if (limits_.watcher && seconds - last_watched_ >= kSecondsBetweenWatches) {
+    last_watched_ = seconds;
+    limits_.watcher(seconds, fraction_);
+  }
+}
+
+void Budget::progress(double done, double total) {
+  fraction_.store(done / total, std::memory_order_relaxed);
+  poll();
+}
+
+void Budget::require(std::uint64_t bytes, std::string_view what) const {
+  if (limits_.max_memory == 0 && bytes < kAlwaysAvailable && used_ < kAlwaysAvailable) return;
+  if (bytes <= available()) return;
+  throw Error(Fault::limit,
+              fmt::format("{} needs at least {} of memory, but the limit is {}; raise it with --max-memory", what,
+                          describe_bytes(std::max(bytes, bytes + used_)), describe_bytes(max_memory())));
+}
+
+std::uint64_t Budget::available() const { return max_memory() - std::min<std::uint64_t>(used_, max_memory()); }
+
+std::size_t Budget::threads() const { return limits_.threads != 0 ? limits_.threads : core_count(); }
+
+std::uint64_t Budget::max_memory() const {
+  if (limits_.max_memory != 0) return limits_.max_memory;
+  static const std::uint64_t share = usable_memory() / 4 * 3;
+  return share;
+}
+
+Reservation::Reservation(Budget& budget, std::uint64_t bytes, std::string_view what) : budget_(&budget), what_(what) {
+  resize(bytes);
+}
+
+Reservation& Reservation::operator=(Reservation&& other) noexcept {
+  std::swap(budget_, other.budget_);
+  std::swap(bytes_, other.bytes_);
+  std::swap(what_, other.what_);
+  return *this;
+}
+
+Reservation::~Reservation() {
+  if (budget_ != nullptr) budget_->used_ -= bytes_;
+}
+
+void Reservation::resize(std::uint64_t bytes) {
+  if (bytes > bytes_) budget_->require(bytes - bytes_, what_);
+  budget_->used_ += bytes - bytes_;  // wraps around to subtract
+  bytes_ = bytes;
+}
+
+std::string describe_bytes(std::uint64_t bytes) {
+  auto amount = static_cast<double>(bytes);
+  std::string_view unit = "bytes";
+  for (const std::string_view larger : {"KB", "MB", "GB", "TB", "PB"}) {
+    if (amount < 1000) break;
+    amount /= 1024;
+    unit = larger;
+  }
+  return fmt::format("{:.3g} {}", amount, unit);
+}
+
+}  // namespace cyk

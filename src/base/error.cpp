@@ -1,0 +1,70 @@
+#include "base/error.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace cyk {
+namespace {
+
+constexpr std::size_t kBytesBeforeCaret = 72;
+constexpr std::size_t kBytesAfterCaret = 48;
+
+// A tab is as wide as the terminal likes, which would move the caret.
+std::string excerpt_of(std::string_view part) {
+  std::string text(part);
+  std::ranges::replace(text, '\t', ' ');
+  return printable(text);
+}
+
+}  // namespace
+
+Place Source::place_at(std::size_t offset) const {
+  const std::string_view before = text.substr(0, offset);
+  std::string_view left = before.substr(before.rfind('\n') + 1);
+  std::string_view right = text.substr(before.size());
+  right = right.substr(0, right.find('\n'));
+  if (right.ends_with('\r')) right.remove_suffix(1);
+
+  Place place{std::string(name)};
+  place.line = first_line + static_cast<std::size_t>(std::ranges::count(before, '\n'));
+  place.column = 1 + count_code_points(left);
+  if (left.size() > kBytesBeforeCaret) {
+    left.remove_prefix(code_point_start(left, left.size() - kBytesBeforeCaret));
+    place.excerpt = "…";
+  }
+  place.excerpt += excerpt_of(left);
+  place.caret = display_width(place.excerpt);
+  place.excerpt += excerpt_of(abbreviate(right, kBytesAfterCaret));
+  return place;
+}
+
+std::string describe(const Diagnostic& diagnostic, bool colour) {
+  const auto paint = [colour](std::string_view code, std::string_view text) {
+    return colour && !text.empty() ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
+  };
+  const std::optional<Place>& place = diagnostic.place;
+  std::string text =
+      paint("1", place ? fmt::format("{}:{}:{}: ", printable(place->file), place->line, place->column) : "cyk: ");
+  if (diagnostic.severity == Severity::warning) text += paint("1;33", "warning: ");
+  if (diagnostic.severity == Severity::note) text += paint("1;36", "note: ");
+  for (const std::string_view line : split_lines(diagnostic.message)) text += printable(line) + '\n';
+  if (place) text += fmt::format("    {}\n    {:{}}{}\n", place->excerpt, "", place->caret, paint("1;31", "^"));
+  return text;
+}
+
+void require_utf8(const Source& source, Fault fault, std::size_t begin, std::size_t end) {
+  const std::string_view part = source.text.substr(begin, end - begin);
+  const std::size_t valid = valid_utf8_length(part);
+  if (valid == part.size()) return;
+  throw Error(
+      fault,
+      fmt::format(
+          "bad byte 0x{:02X}: files are read as UTF-8, unless --encoding names another, such as latin1 or utf-16",
+          static_cast<unsigned char>(part[valid])),
+      source.place_at(begin + valid));
+}
+
+}  // namespace cyk

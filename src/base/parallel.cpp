@@ -1,0 +1,67 @@
+#include "base/parallel.h"
+
+#ifndef __EMSCRIPTEN__
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+#include <unistd.h>
+#endif
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace cyk {
+
+#ifdef __EMSCRIPTEN__
+
+std::size_t core_count() { return 1; }
+
+void parallel_for(std::size_t count, std::size_t, const std::function<void(std::size_t)>& body) {
+  for (std::size_t i = 0; i < count; ++i) body(i);
+}
+
+#else
+
+namespace {
+
+// A fork copies the pool's locks but not its threads.
+bool owns_thread_pool() {
+  static const pid_t owner = getpid();
+  return getpid() == owner;
+}
+
+tbb::task_arena& arena_of(std::size_t threads) {
+  static std::mutex mutex;
+  // Never destroyed: the child of a fork would wait at exit for threads that it does not have.
+  static auto* const arenas = new std::map<std::size_t, tbb::task_arena>;
+  const std::scoped_lock lock(mutex);
+  return arenas->try_emplace(threads, static_cast<int>(threads)).first->second;
+}
+
+}  // namespace
+
+std::size_t core_count() {
+  static const auto cores = static_cast<std::size_t>(tbb::info::default_concurrency());
+  return cores;
+}
+
+void parallel_for(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& body) {
+  if (count < 2 || threads < 2 || !owns_thread_pool()) {
+    for (std::size_t i = 0; i < count; ++i) body(i);
+    return;
+  }
+  arena_of(std::min(threads, core_count())).execute([&] {
+    // A thread that waits here must not take up an outer task, which may want a lock or scratch space that it holds.
+    tbb::this_task_arena::isolate([&] {
+      // Nor may an outer failure cancel this loop, whose caller would go on with half its results.
+      tbb::task_group_context context(tbb::task_group_context::isolated);
+      tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner(), context);
+    });
+  });
+}
+
+#endif
+
+}  // namespace cyk

@@ -1,0 +1,222 @@
+#include "forest/ordered_trees.h"
+
+#include <algorithm>
+#include <map>
+
+#include "forest/count.h"
+
+namespace cyk {
+namespace {
+
+constexpr std::size_t kStepsBetweenPolls = 256;
+
+bool same_span(Node a, Node b) { return a.start == b.start && a.end == b.end; }
+
+}  // namespace
+
+OrderedTrees::OrderedTrees(const Chart& chart, Budget& budget)
+    : chart_(chart), form_(chart.form()), budget_(budget), memory_(budget, 0, "the tree") {}
+
+std::optional<Tree> OrderedTrees::next() {
+  if (!chart_.accepted()) return std::nullopt;
+  if (trees_given_ == 0) {
+    if (std::optional<FirstTree> first = chart_.first_tree(budget_)) {
+      ++trees_given_;
+      has_second_ = first->one_of_several;
+      return std::move(first->tree);
+    }
+  }
+  if (trees_given_ > 0 && has_second_ == false) return std::nullopt;
+  if (steps_.empty()) complete({{chart_.root()}});
+  if (trees_given_ > 0) {
+    do {
+      if (!advance()) return std::nullopt;
+    } while (came_in_earlier_round());
+  }
+  ++trees_given_;
+  Tree tree;
+  for (const Step& step : steps_) {
+    if (const RuleId rule = form_.rule(step.edge.rule).source; rule.valid()) tree.rules.push_back(rule);
+  }
+  return tree;
+}
+
+bool OrderedTrees::is_infinite() { return has_infinitely_many_trees(chart_, budget_); }
+
+bool OrderedTrees::has_second() {
+  if (trees_given_ != 1) return trees_given_ > 1;
+  if (!has_second_) {
+    // Every edge lies in some tree. From the leaves up, since short spans are quick to search.
+    has_second_ = std::any_of(steps_.rbegin(), steps_.rend(), [&](const Step& step) {
+      scratch_.clear();
+      chart_.expand(step.node, 2, scratch_);
+      return scratch_.size() > 1;
+    });
+  }
+  return *has_second_;
+}
+
+// Like an odometer: the last step that has a later edge takes it, and all after it start again.
+bool OrderedTrees::advance() {
+  budget_.poll();
+  for (std::size_t i = steps_.size(); i-- > 0;) {
+    const StepId id(i);
+    Step& step = steps_[id];
+    if (step.exhausted) continue;
+    step.exhausted = !choose_edge(step, step.edge_number + 1);
+    if (step.exhausted) continue;
+
+    steps_.resize(i + 1);
+    std::vector<Step> pending;
+    for (const Step* below = &step; below->parent.valid(); below = &steps_[below->parent]) {
+      const Step& above = steps_[below->parent];
+      const Node sibling = right_child(form_.rule(above.edge.rule), above.node, above.edge);
+      if (below->is_left_child && is_inner(form_, sibling)) pending.push_back({sibling, below->parent});
+    }
+    std::ranges::reverse(pending);
+    push_children(id, pending);
+    complete(std::move(pending));
+    return true;
+  }
+  if (!limit_was_hit_) return false;
+  // Each round passes over the trees of the earlier ones, so later rounds take longer strides.
+  earlier_limit_ = repeat_limit_;
+  repeat_limit_ += 1 + repeat_limit_ / 16;
+  steps_.clear();
+  complete({{chart_.root()}});
+  return true;
+}
+
+// Gives each pending node, the last first, its first edge.
+void OrderedTrees::complete(std::vector<Step> pending) {
+  while (!pending.empty()) {
+    Step step = pending.back();
+    pending.pop_back();
+    choose_edge(step, 0);
+    push_children(steps_.add(step), pending);
+    if (steps_.size() % kStepsBetweenPolls != 0) continue;
+    budget_.poll();
+    memory_.resize(steps_.capacity() * sizeof(Step) + listed_edges_ * sizeof(Edge) + lists_.size() * sizeof(EdgeList));
+  }
+}
+
+void OrderedTrees::push_children(StepId id, std::vector<Step>& pending) const {
+  const Step& step = steps_[id];
+  const BinaryRule& rule = form_.rule(step.edge.rule);
+  if (const Node right = right_child(rule, step.node, step.edge); is_inner(form_, right))
+    pending.push_back({right, id});
+  if (const Node left = left_child(rule, step.node, step.edge); is_inner(form_, left)) {
+    pending.push_back({.node = left, .parent = id, .is_left_child = true});
+  }
+}
+
+// Takes the first edge from `first_number` on that leads to a tree of this round, if there is one.
+bool OrderedTrees::choose_edge(Step& step, std::uint32_t first_number) {
+  if (first_number == 0 && trees_given_ == 0 && !form_.on_unit_cycle(step.node.symbol)) {
+    scratch_.clear();
+    chart_.expand(step.node, 1, scratch_);
+    step.edge = scratch_.front();
+    return true;
+  }
+  for (std::uint32_t number = first_number; number < all_edges(step.node).size(); ++number) {
+    const Edge edge = all_edges(step.node)[number];
+    if (!can_finish(step, edge)) {
+      limit_was_hit_ = true;
+      continue;
+    }
+    step.edge = edge;
+    step.edge_number = number;
+    return true;
+  }
+  return false;
+}
+
+// Valid until the next call.
+const std::vector<Edge>& OrderedTrees::all_edges(Node node) {
+  const ListId fresh(lists_.size());
+  const ListId id = list_ids_.intern(hash_node(node), fresh, [&](ListId known) { return lists_[known].node == node; });
+  if (id == fresh) {
+    lists_.push_back({node});
+    chart_.expand(node, Chart::kAllEdges, lists_.back().edges);
+    listed_edges_ += lists_.back().edges.size();
+  }
+  return lists_[id].edges;
+}
+
+// The user's symbols over the span of `step`, from itself upwards, as far as they lie on its cycle.
+std::vector<SymbolId> OrderedTrees::symbols_above(const Step& step) const {
+  std::vector<SymbolId> symbols;
+  for (const Step* at = &step; stays_on_cycle(at->node, step.node); at = &steps_[at->parent]) {
+    if (!form_.is_prefix(at->node.symbol)) symbols.push_back(at->node.symbol);
+    if (!at->parent.valid()) break;
+  }
+  return symbols;
+}
+
+bool OrderedTrees::stays_on_cycle(Node parent, Node child) const {
+  const auto& component = form_.unit_components().of;
+  return child.symbol.valid() && same_span(parent, child) && component[parent.symbol] == component[child.symbol];
+}
+
+// Looking ahead keeps the search out of dead ends, of which a knot of unit rules has exponentially many.
+bool OrderedTrees::can_finish(const Step& step, Edge edge) {
+  const BinaryRule& rule = form_.rule(edge.rule);
+  for (const Node child : {left_child(rule, step.node, edge), right_child(rule, step.node, edge)}) {
+    if (!stays_on_cycle(step.node, child)) continue;
+    std::vector<SymbolId> above = symbols_above(step);
+    std::ranges::sort(above);
+    std::vector<SymbolId> used_up;
+    for (std::size_t i = 0; i + repeat_limit_ <= above.size(); ++i) {
+      if (above[i] == above[i + repeat_limit_ - 1]) used_up.push_back(above[i]);
+    }
+    if (!used_up.empty() && !derives_without(child, used_up)) return false;
+  }
+  return true;
+}
+
+// Whether `root` has a tree in which no banned symbol stands over its span. `banned` is sorted.
+bool OrderedTrees::derives_without(Node root, const std::vector<SymbolId>& banned) {
+  struct Wait {
+    SymbolId head;
+    std::size_t missing;
+  };
+  budget_.poll();
+  std::vector<Wait> waits;
+  std::map<SymbolId, std::vector<std::size_t>> waiting_for{{root.symbol, {}}};
+  std::vector<SymbolId> derived;
+  for (std::vector<SymbolId> unseen{root.symbol}; !unseen.empty();) {
+    const Node node{unseen.back(), root.start, root.end};
+    unseen.pop_back();
+    if (std::ranges::binary_search(banned, node.symbol)) continue;
+    for (const Edge edge : all_edges(node)) {
+      const BinaryRule& rule = form_.rule(edge.rule);
+      waits.push_back({node.symbol, 0});
+      for (const Node child : {left_child(rule, node, edge), right_child(rule, node, edge)}) {
+        if (!stays_on_cycle(node, child)) continue;
+        const auto [entry, fresh] = waiting_for.try_emplace(child.symbol);
+        if (fresh) unseen.push_back(child.symbol);
+        entry->second.push_back(waits.size() - 1);
+        ++waits.back().missing;
+      }
+      if (waits.back().missing == 0) derived.push_back(node.symbol);
+    }
+  }
+  while (!derived.empty()) {
+    const SymbolId symbol = derived.back();
+    derived.pop_back();
+    if (symbol == root.symbol) return true;
+    for (const std::size_t wait : std::exchange(waiting_for[symbol], {})) {
+      if (--waits[wait].missing == 0) derived.push_back(waits[wait].head);
+    }
+  }
+  return false;
+}
+
+bool OrderedTrees::came_in_earlier_round() const {
+  return earlier_limit_ > 0 && std::none_of(steps_.rbegin(), steps_.rend(), [&](const Step& step) {
+           return form_.on_unit_cycle(step.node.symbol) &&
+                  static_cast<std::size_t>(std::ranges::count(symbols_above(step), step.node.symbol)) > earlier_limit_;
+         });
+}
+
+}  // namespace cyk

@@ -1,0 +1,48 @@
+// Makes a Grammar, a symbol and a rule at a time.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "grammar/grammar.h"
+
+namespace cyk {
+
+class GrammarBuilder {
+ public:
+  explicit GrammarBuilder(GrammarTraits traits = {}) { grammar_.traits_ = std::move(traits); }
+  // The traits, start and symbols of `source`, under the same ids, and no rules: where a pass begins.
+  static GrammarBuilder with_symbols_of(const Grammar& source);
+
+  // These find the symbol, or add it.
+  SymbolId nonterminal(std::string_view name) { return intern(grammar_.nonterminals_, name, false); }
+  SymbolId terminal(std::string_view name) { return intern(grammar_.terminals_, name, true); }
+  SymbolId terminal(const CharSet& chars);
+  // A symbol like one of another grammar.
+  SymbolId copy_symbol(const Symbol& symbol);
+
+  void hide(SymbolId nonterminal) { grammar_.symbols_[nonterminal].hidden = true; }
+  void set_precedence(SymbolId terminal, Precedence precedence) { grammar_.symbols_[terminal].precedence = precedence; }
+  void set_start(SymbolId start) { grammar_.start_ = start; }
+  GrammarTraits& traits() { return grammar_.traits_; }
+
+  // A rule that is there already counts once and keeps its id; in a weighted grammar the weights add.
+  RuleId add_rule(SymbolId head, std::span<const SymbolId> body, double weight = 1, Precedence precedence = {});
+  RuleId add_rule(SymbolId head, std::initializer_list<SymbolId> body, double weight = 1) {
+    return add_rule(head, std::span(body.begin(), body.size()), weight);
+  }
+  void reserve_rules(std::size_t count);
+
+  // All but `rules_of` works on it.
+  const Grammar& so_far() const { return grammar_; }
+  // Unless it was set, the start is the first rule's head.
+  Grammar build() &&;
+
+ private:
+  SymbolId intern(HashIndex<SymbolId>& names, std::string_view name, bool terminal);
+
+  Grammar grammar_;
+  HashIndex<RuleId> known_rules_;
+};
+
+}  // namespace cyk

@@ -1,0 +1,121 @@
+// The model: a context-free grammar with plain rules, whatever format it came from.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/groups.h"
+#include "base/hash_index.h"
+#include "base/index.h"
+#include "grammar/char_set.h"
+
+namespace cyk {
+
+using SymbolId = Index<struct SymbolTag>;
+using RuleId = Index<struct RuleTag>;
+using SymbolSet = IndexVector<SymbolId, bool>;
+
+enum class Format { textbook, nltk, bitpar, abnf, ebnf, iso_ebnf, gbnf, yacc, jflap };
+
+// How an input is cut into tokens.
+enum class Tokenization {
+  textbook,     // at white space, then into terminals, longest first
+  words,        // at white space
+  characters,   // a token for each character that is not white space
+  code_points,  // a token for each code point; terminals are sets of them
+  bytes,        // the same, for each octet
+};
+
+// As yacc declares it.
+struct Precedence {
+  enum class Associativity : std::uint8_t { unspecified, left, right, none };
+  std::uint16_t level = 0;  // 0 if undeclared; higher binds tighter
+  Associativity associativity = Associativity::unspecified;
+};
+
+struct Symbol {
+  std::string name;  // unique among the terminals, or among the nonterminals
+  bool terminal = false;
+  // It stands for an EBNF group, option or repetition: trees give its children to its parent, and tables omit it.
+  bool hidden = false;
+  Precedence precedence;
+  CharSet chars;  // what a terminal matches, in a grammar over code points or bytes
+};
+
+// A view, valid while its grammar lives.
+struct Rule {
+  SymbolId head;
+  std::span<const SymbolId> body;
+  double weight = 1;
+  Precedence precedence;
+};
+
+// What a grammar keeps through every pass, beside its symbols.
+struct GrammarTraits {
+  Format format = Format::textbook;
+  Tokenization tokenization = Tokenization::textbook;
+  bool weighted = false;
+  std::vector<std::string> directives;  // its `#%` comment lines, without the mark
+
+  bool over_char_sets() const {
+    return tokenization == Tokenization::code_points || tokenization == Tokenization::bytes;
+  }
+};
+
+// Immutable; see GrammarBuilder. Rules are in the order written. A nonterminal may have none.
+class Grammar {
+ public:
+  const GrammarTraits& traits() const { return traits_; }
+  SymbolId start() const { return start_; }
+
+  IndexRange<SymbolId> symbols() const { return symbols_.ids(); }
+  std::size_t symbol_count() const { return symbols_.size(); }
+  const Symbol& symbol(SymbolId id) const { return symbols_[id]; }
+  const std::string& name(SymbolId id) const { return symbols_[id].name; }
+  bool is_terminal(SymbolId id) const { return symbols_[id].terminal; }
+  // None if there is no such symbol.
+  SymbolId find_terminal(std::string_view name) const { return find(terminals_, name); }
+  SymbolId find_nonterminal(std::string_view name) const { return find(nonterminals_, name); }
+
+  IndexRange<RuleId> rules() const { return rules_.ids(); }
+  std::size_t rule_count() const { return rules_.size(); }
+  std::span<const RuleId> rules_of(SymbolId head) const { return rules_by_head_[head]; }
+  Rule rule(RuleId id) const {
+    const StoredRule& rule = rules_[id];
+    return {rule.head, {bodies_.data() + rule.body_begin, rule.body_size}, rule.weight, rule.precedence};
+  }
+  // The rules and the symbols on their right sides.
+  std::size_t size() const { return rules_.size() + bodies_.size(); }
+
+  // The same rules under other weights, one for each rule.
+  Grammar with_weights(std::span<const double> weights) const;
+
+ private:
+  friend class GrammarBuilder;
+
+  struct StoredRule {
+    SymbolId head;
+    std::uint32_t body_begin;
+    std::uint32_t body_size;
+    Precedence precedence;
+    double weight;
+  };
+
+  SymbolId find(const HashIndex<SymbolId>& names, std::string_view name) const {
+    return names.find(hash_text(name), [&](SymbolId id) { return symbols_[id].name == name; });
+  }
+
+  GrammarTraits traits_;
+  SymbolId start_;
+  IndexVector<SymbolId, Symbol> symbols_;
+  HashIndex<SymbolId> terminals_;
+  HashIndex<SymbolId> nonterminals_;
+  IndexVector<RuleId, StoredRule> rules_;
+  std::vector<SymbolId> bodies_;
+  Groups<SymbolId, RuleId> rules_by_head_;
+};
+
+}  // namespace cyk

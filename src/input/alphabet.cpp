@@ -1,0 +1,101 @@
+#include "input/alphabet.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text.h"
+#include "input/textbook_cutter.h"
+
+namespace cyk {
+namespace {
+
+char32_t most_readable(const CharSet& chars) {
+  for (const CharSet& wish : {CharSet('a', 'z'), CharSet('0', '9'), CharSet('!', '~'), CharSet(' '), CharSet('\n'),
+                              CharSet(0xC0, 0xD7FF), ~CharSet(0xD800, 0xDFFF)}) {
+    if (const CharSet both = chars & wish; !both.empty()) return both.ranges().front().first;
+  }
+  return chars.ranges().front().first;
+}
+
+}  // namespace
+
+Alphabet::Alphabet(const Grammar& grammar) : grammar_(grammar) {
+  Matches matches;
+  const std::size_t size = grammar.traits().over_char_sets() ? partition_code_points(matches) : number_words(matches);
+  terminals_ = {size, matches};
+  Groups<SymbolId, Letter>::Pairs inverse;
+  inverse.reserve(matches.size());
+  for (const auto& [letter, terminal] : matches) inverse.emplace_back(terminal, letter);
+  letters_ = {grammar.symbol_count(), inverse};
+}
+
+std::size_t Alphabet::number_words(Matches& matches) const {
+  for (const SymbolId symbol : grammar_.symbols()) {
+    if (grammar_.is_terminal(symbol)) matches.emplace_back(Letter(matches.size() + 1), symbol);
+  }
+  return matches.size() + 1;
+}
+
+// Sweeps over the ends of all ranges, keeping the terminals that are open.
+std::size_t Alphabet::partition_code_points(Matches& matches) {
+  std::map<char32_t, std::vector<SymbolId>> toggles{{0, {}}, {kMaxCodePoint + 1, {}}};
+  for (const SymbolId symbol : grammar_.symbols()) {
+    for (const CharSet::Range& range : grammar_.symbol(symbol).chars.ranges()) {
+      toggles[range.first].push_back(symbol);
+      toggles[range.last + 1].push_back(symbol);
+    }
+  }
+  std::set<SymbolId> open;
+  std::map<std::set<SymbolId>, Letter> letters{{open, kUnknownLetter}};
+  for (const auto& [code_point, terminals] : toggles) {
+    for (const SymbolId terminal : terminals) {
+      if (open.erase(terminal) == 0) open.insert(terminal);
+    }
+    const auto [entry, fresh] = letters.try_emplace(open, letters.size());
+    intervals_.push_back({code_point, entry->second});
+    if (!fresh) continue;
+    for (const SymbolId terminal : open) matches.emplace_back(entry->second, terminal);
+  }
+
+  IndexVector<Letter, std::vector<CharSet::Range>> ranges(letters.size());
+  for (std::size_t i = 1; i < intervals_.size(); ++i) {
+    ranges[intervals_[i - 1].letter].push_back({intervals_[i - 1].first, intervals_[i].first - 1});
+  }
+  for (std::vector<CharSet::Range>& of_letter : ranges) chars_.emplace_back(std::move(of_letter));
+  for (char32_t small = 0; small < small_letters_.size(); ++small) small_letters_[small] = search_letter(small);
+  return letters.size();
+}
+
+Letter Alphabet::search_letter(char32_t code_point) const {
+  return std::prev(std::ranges::upper_bound(intervals_, code_point, {}, &Interval::first))->letter;
+}
+
+bool Alphabet::matches(Letter letter, SymbolId terminal) const {
+  return std::ranges::binary_search(terminals_[letter], terminal);
+}
+
+Letter Alphabet::letter_of_word(std::string_view word) const {
+  return letter_of_terminal(grammar_.find_terminal(word));
+}
+
+const TextbookCutter& Alphabet::textbook_cutter() const {
+  return cutter_.get([&] { return TextbookCutter(grammar_); });
+}
+
+std::string Alphabet::spell(Letter letter) const {
+  if (!grammar_.traits().over_char_sets()) return grammar_.name(terminals_[letter].front());
+  const char32_t code_point = most_readable(chars_[letter]);
+  return tokenization() == Tokenization::bytes ? std::string(1, static_cast<char>(code_point)) : to_utf8(code_point);
+}
+
+std::string Alphabet::spell(std::span<const Letter> letters) const {
+  std::string text;
+  for (const Letter letter : letters) {
+    if (!text.empty() && !grammar_.traits().over_char_sets()) text += ' ';
+    text += spell(letter);
+  }
+  return text;
+}
+
+}  // namespace cyk

@@ -1,0 +1,39 @@
+// Cuts a text into tokens, a block at a time, so that a long input needs no memory beyond its text.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "input/alphabet.h"
+
+namespace cyk {
+
+// The bytes of a token.
+struct Extent {
+  std::size_t begin;
+  std::size_t end;
+};
+
+class Cursor {
+ public:
+  Cursor(const Alphabet& alphabet, std::string_view text) : alphabet_(alphabet), text_(text) {}
+  // Over tokens that are cut already.
+  Cursor(const Alphabet& alphabet, std::span<const Letter> letters) : alphabet_(alphabet), ready_(letters) {}
+
+  // The next tokens, valid until the next call, and none at the end. Appends their extents if asked.
+  std::span<const Letter> next(std::vector<Extent>* extents = nullptr);
+
+ private:
+  void cut_characters(std::vector<Extent>* extents);
+  void cut_pieces(std::vector<Extent>* extents);
+
+  const Alphabet& alphabet_;
+  std::span<const Letter> ready_;
+  std::string_view text_;
+  std::size_t at_ = 0;
+  std::vector<Letter> block_;
+};
+
+}  // namespace cyk

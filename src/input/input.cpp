@@ -1,0 +1,70 @@
+#include "input/input.h"
+
+#include "base/text.h"
+
+namespace cyk {
+namespace {
+
+// Positions are 32 bits wide, and engines may use the top one.
+constexpr std::size_t kMaxInputBytes = (std::size_t{1} << 31) - 2;
+
+}  // namespace
+
+Input::Input(const Alphabet& alphabet, Source source)
+    : alphabet_(alphabet), source_(source), is_text_(true), has_letters_(false) {
+  if (source.text.size() > kMaxInputBytes) throw Error(Fault::limit, "an input must be smaller than 2 GB");
+  if (alphabet.tokenization() != Tokenization::bytes) require_utf8(source, Fault::input);
+}
+
+Input::Input(const Alphabet& alphabet, std::span<const std::string> tokens) : alphabet_(alphabet), source_{"input"} {
+  for (const std::string& token : tokens) {
+    if (!alphabet.grammar().traits().over_char_sets()) {
+      append_token(token, alphabet.letter_of_word(token));
+      continue;
+    }
+    Cursor characters(alphabet, token);
+    const std::span<const Letter> letters = characters.next();
+    append_token(token, letters.size() == 1 ? letters.front() : kUnknownLetter);
+  }
+}
+
+Input::Input(const Alphabet& alphabet, std::span<const Letter> letters) : alphabet_(alphabet), source_{"input"} {
+  for (const Letter letter : letters) append_token(letter == kUnknownLetter ? "?" : alphabet.spell(letter), letter);
+}
+
+void Input::append_token(std::string_view token, Letter letter) {
+  if (!letters_.empty() && !alphabet_.grammar().traits().over_char_sets()) joined_tokens_ += ' ';
+  extents_.push_back({joined_tokens_.size(), joined_tokens_.size() + token.size()});
+  letters_.push_back(letter);
+  source_.text = joined_tokens_ += token;
+}
+
+std::span<const Letter> Input::letters() const {
+  if (has_letters_) return letters_;
+  Cursor tokens = cursor();
+  for (auto block = tokens.next(); !block.empty(); block = tokens.next()) {
+    letters_.insert(letters_.end(), block.begin(), block.end());
+  }
+  has_letters_ = true;
+  return letters_;
+}
+
+std::string_view Input::token(Position position) const {
+  if (extents_.empty()) {
+    for (Cursor tokens(alphabet_, source_.text); !tokens.next(&extents_).empty();) continue;
+  }
+  return source_.text.substr(extents_[position].begin, extents_[position].end - extents_[position].begin);
+}
+
+Extent Input::locate(Position position) const {
+  const Extent end{source_.text.size(), source_.text.size()};
+  if (!extents_.empty()) return position < extents_.size() ? extents_[position] : end;
+  std::vector<Extent> block;
+  for (Cursor tokens(alphabet_, source_.text); !tokens.next(&block).empty(); block.clear()) {
+    if (position < block.size()) return block[position];
+    position -= static_cast<Position>(block.size());
+  }
+  return end;
+}
+
+}  // namespace cyk

@@ -1,0 +1,54 @@
+// One input to a parser: its text, and its tokens once somebody needs them all.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "grammar/tree.h"
+#include "input/cursor.h"
+
+namespace cyk {
+
+// For one thread at a time, until `letters` has been called. It refers to `alphabet`.
+class Input {
+ public:
+  // It refers to the source's name and text. Throws if the text should be UTF-8 and is not.
+  Input(const Alphabet& alphabet, Source source);
+  Input(const Alphabet& alphabet, std::string_view text) : Input(alphabet, Source{"input", text}) {}
+  // Tokens that are cut already.
+  Input(const Alphabet& alphabet, std::span<const std::string> tokens);
+  Input(const Alphabet& alphabet, std::span<const Letter> letters);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+
+  const Alphabet& alphabet() const { return alphabet_; }
+  const Source& source() const { return source_; }
+  // False if the tokens came cut already, so that cutting the text again need not give them.
+  bool is_text() const { return is_text_; }
+
+  // For one pass from the left, in constant memory.
+  Cursor cursor() const { return has_letters_ ? Cursor(alphabet_, letters_) : Cursor(alphabet_, source_.text); }
+  std::span<const Letter> letters() const;
+  Position size() const { return static_cast<Position>(letters().size()); }
+
+  // The token as it was given. The first call keeps the extents of all.
+  std::string_view token(Position position) const;
+  // Of one token, in constant memory. Past the last token it is empty, at the end of the text.
+  Extent locate(Position position) const;
+
+ private:
+  void append_token(std::string_view token, Letter letter);
+
+  const Alphabet& alphabet_;
+  std::string joined_tokens_;
+  Source source_;
+  bool is_text_ = false;
+  mutable bool has_letters_ = true;
+  mutable std::vector<Letter> letters_;
+  mutable std::vector<Extent> extents_;
+};
+
+}  // namespace cyk

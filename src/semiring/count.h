@@ -1,0 +1,48 @@
+// The counting semiring: natural numbers of any size, and infinity.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace cyk {
+
+// A machine word until it overflows.
+class Count {
+ public:
+  explicit Count(std::uint64_t value = 0) : small_(value) {}
+  static Count infinity();
+  // From 64-bit digits, the least significant first.
+  static Count from_words(std::span<const std::uint64_t> words);
+
+  bool is_infinite() const { return infinite_; }
+  bool is_zero() const { return is_small() && small_ == 0; }
+  bool exceeds(std::uint64_t bound) const { return !is_small() || small_ > bound; }
+  // The memory that it holds beyond its own size.
+  std::size_t heap_bytes() const;
+  // Decimal digits, or "infinite".
+  std::string to_string() const;
+
+  // Adds left × right, which are finite.
+  void add_product(const Count& left, const Count& right) {
+    std::uint64_t sum = 0;
+    if (is_small() && left.is_small() && right.is_small() && !__builtin_mul_overflow(left.small_, right.small_, &sum) &&
+        !__builtin_add_overflow(sum, small_, &sum)) {
+      small_ = sum;
+    } else {
+      add_large_product(left, right);
+    }
+  }
+
+ private:
+  struct Large;
+  bool is_small() const { return !large_ && !infinite_; }
+  void add_large_product(const Count& left, const Count& right);
+
+  std::uint64_t small_;
+  bool infinite_ = false;
+  std::shared_ptr<Large> large_;  // copied before a write if it is shared
+};
+
+}  // namespace cyk
