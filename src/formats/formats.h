@@ -1,0 +1,41 @@
+// Reads and writes grammars in every format. docs/formats.md describes them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "grammar/grammar.h"
+
+namespace cyk {
+
+struct ReadOptions {
+  std::optional<Format> format;  // by default, what `detect_format` says
+  std::optional<std::string> start;
+  std::optional<Tokenization> tokens;  // words or characters
+  bool bytes = false;
+  std::vector<Source> supplements;  // grammars that define what this one leaves undefined or gives as prose
+  std::optional<Source> lexicon;    // BitPar's .lex
+};
+
+struct ReadGrammar {
+  Grammar grammar;
+  std::vector<Diagnostic> diagnostics;  // notes on the readings taken, and warnings
+};
+
+// Throws an Error that names the place of the first fault.
+ReadGrammar read_grammar(const Source& source, const ReadOptions& options = {});
+
+// By the extension of the source's name and, for .cfg, by whether it quotes a symbol.
+Format detect_format(const Source& source);
+std::string_view format_name(Format format);
+std::optional<Format> format_named(std::string_view name);
+
+// The format in which the grammar, printed and read again, cuts inputs as it does now.
+Format printing_format(const Grammar& grammar);
+// Throws if the format is not one that is written, or cannot express the grammar.
+std::string write_grammar(const Grammar& grammar, Format format);
+
+}  // namespace cyk

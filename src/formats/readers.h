@@ -1,0 +1,11 @@
+// A reader for each format. `read_grammar` picks among them.
+#pragma once
+
+#include "formats/reading.h"
+
+namespace cyk {
+
+Grammar read_nltk(Reading& reading);
+Grammar read_bitpar(Reading& reading);
+
+}  // namespace cyk

@@ -1,0 +1,93 @@
+#include "formats/reading.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace cyk {
+namespace {
+
+// Nobody reads more, and placing each costs a pass over the text.
+constexpr std::size_t kMaxDiagnostics = 20;
+// Bounds the quadratic cost of comparing two names.
+constexpr std::size_t kComparedBytes = 40;
+
+std::vector<std::string_view> visible_heads(const Grammar& grammar) {
+  std::vector<std::string_view> heads;
+  for (const SymbolId symbol : grammar.symbols()) {
+    if (!grammar.is_terminal(symbol) && !grammar.symbol(symbol).hidden) heads.emplace_back(grammar.name(symbol));
+  }
+  return heads;
+}
+
+}  // namespace
+
+Reading::Reading(const Source& source, const ReadOptions& options, std::vector<Diagnostic>& diagnostics)
+    : source_(source), options_(options), diagnostics_(diagnostics) {
+  source_.text = without_byte_order_mark(source.text);
+  if (text().find('\n') == std::string_view::npos && text().find('\r') != std::string_view::npos) {
+    with_line_feeds_ = text();
+    std::ranges::replace(with_line_feeds_, '\r', '\n');
+    source_.text = with_line_feeds_;
+  }
+  first_bad_byte_ = valid_utf8_length(text());
+  if (const std::size_t zero = text().find('\0'); zero != std::string_view::npos) {
+    fail(zero, "a zero byte: this is not UTF-8 text; if it is UTF-16, say --encoding utf-16");
+  }
+}
+
+void Reading::skip_comment(std::size_t begin, std::size_t end) {
+  if (begin <= first_bad_byte_ && first_bad_byte_ < end) first_bad_byte_ = end + valid_utf8_length(text().substr(end));
+}
+
+void Reading::require_utf8_outside_comments() const { require_utf8(source_, Fault::grammar, first_bad_byte_); }
+
+void Reading::fail(std::size_t offset, std::string message) const {
+  // A wrong encoding is the likelier cause of whatever else is wrong with the line.
+  if (first_bad_byte_ < text().find('\n', offset)) require_utf8_outside_comments();
+  throw Error(Fault::grammar, std::move(message), source_.place_at(offset));
+}
+
+void Reading::report(Severity severity, std::size_t offset, std::string message) {
+  if (diagnostics_.size() == kMaxDiagnostics)
+    diagnostics_.push_back({Severity::note, "further warnings are not shown"});
+  if (diagnostics_.size() > kMaxDiagnostics) return;
+  diagnostics_.push_back({severity, std::move(message)});
+  if (offset != std::string_view::npos) diagnostics_.back().place = source_.place_at(offset);
+}
+
+Grammar Reading::finish(GrammarBuilder&& builder) const {
+  require_utf8_outside_comments();
+  const Grammar& grammar = builder.so_far();
+  if (grammar.rule_count() == 0) throw Error(Fault::grammar, fmt::format("{} has no rules", quote(source_.name)));
+  if (options_.start) {
+    const SymbolId start = grammar.find_nonterminal(*options_.start);
+    if (!start.valid()) fail_unknown_start(*options_.start, visible_heads(grammar));
+    builder.set_start(start);
+  }
+  if (options_.tokens && !grammar.traits().over_char_sets()) builder.traits().tokenization = *options_.tokens;
+  return std::move(builder).build();
+}
+
+std::string suggest_nearest(std::string_view wanted, const std::vector<std::string_view>& names) {
+  const auto folded = [](std::string_view name) { return to_lower(abbreviate(name, kComparedBytes)); };
+  const std::string target = folded(wanted);
+  std::string_view nearest;
+  std::size_t least = std::string_view::npos;
+  for (const std::string_view name : names) {
+    if (const std::size_t distance = edit_distance(target, folded(name)); distance < least) {
+      least = distance;
+      nearest = name;
+    }
+  }
+  return names.empty() ? "" : fmt::format("; did you mean {}?", quote(nearest));
+}
+
+void fail_unknown_start(std::string_view wanted, const std::vector<std::string_view>& heads) {
+  throw Error(Fault::usage, fmt::format("--start: the grammar has no nonterminal {}{}", quote(wanted),
+                                        suggest_nearest(wanted, heads)));
+}
+
+}  // namespace cyk

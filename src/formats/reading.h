@@ -1,0 +1,58 @@
+// What all readers share: the text of one file, the options, and how to say what is wrong or doubtful in it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/formats.h"
+#include "grammar/builder.h"
+
+namespace cyk {
+
+// Offsets count bytes of `text()`.
+class Reading {
+ public:
+  Reading(const Source& source, const ReadOptions& options, std::vector<Diagnostic>& diagnostics);
+  // Of a further file of the same grammar.
+  Reading(const Source& source, const Reading& main) : Reading(source, main.options_, main.diagnostics_) {}
+  Reading(const Reading&) = delete;
+  Reading& operator=(const Reading&) = delete;
+
+  // Without a byte order mark, and with lines that end in LF or CRLF.
+  std::string_view text() const { return source_.text; }
+  const Source& source() const { return source_; }
+  const ReadOptions& options() const { return options_; }
+  // `part` lies within the text.
+  std::size_t offset_of(std::string_view part) const { return static_cast<std::size_t>(part.data() - text().data()); }
+
+  // A comment may hold bytes that are not UTF-8. Readers report their comments from first to last.
+  void skip_comment(std::size_t begin, std::size_t end);
+  // Throws if there is such a byte anywhere else.
+  void require_utf8_outside_comments() const;
+
+  [[noreturn]] void fail(std::size_t offset, std::string message) const;
+  void note(std::size_t offset, std::string message) { report(Severity::note, offset, std::move(message)); }
+  void warn(std::size_t offset, std::string message) { report(Severity::warning, offset, std::move(message)); }
+  // About the grammar as a whole.
+  void warn(std::string message) { report(Severity::warning, std::string_view::npos, std::move(message)); }
+
+  // Applies --start, and --tokens if the terminals are words.
+  Grammar finish(GrammarBuilder&& builder) const;
+
+ private:
+  void report(Severity severity, std::size_t offset, std::string message);
+
+  std::string with_line_feeds_;
+  Source source_;
+  const ReadOptions& options_;
+  std::vector<Diagnostic>& diagnostics_;
+  std::size_t first_bad_byte_;
+};
+
+// For the end of a message: "; did you mean 'x'?" with the nearest of `names`, or nothing if there are none.
+std::string suggest_nearest(std::string_view wanted, const std::vector<std::string_view>& names);
+[[noreturn]] void fail_unknown_start(std::string_view wanted, const std::vector<std::string_view>& heads);
+
+}  // namespace cyk
