@@ -1,0 +1,158 @@
+// What a report is made of. Commands build a Document, and a renderer for each format prints it.
+//
+// All text here is plain UTF-8 without markup: renderers escape it. Prose may use → ⇒ ε ∅ × ∪ ∈ ≤ and their like.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace cyk {
+
+// What a piece of text is.
+enum class Style : std::uint8_t { prose, terminal, nonterminal, variable, code, superscript, subscript };
+
+// Why something stands out. Without colour, a terminal shows the marks of cells, rules and nodes by signs.
+enum class Mark : std::uint8_t { none, strong, faint, highlight, added, removed, wrong, suspect };
+
+struct Span {
+  std::string text;
+  Style style = Style::prose;
+  Mark mark = Mark::none;
+};
+
+// One line of styled text. Strings convert to it, so `"The start is " + nonterminal("S") + "."` is one.
+struct Text {
+  std::vector<Span> spans;
+
+  Text() = default;
+  Text(std::string text, Style style = Style::prose, Mark mark = Mark::none);
+  Text(const char* text) : Text(std::string(text)) {}
+
+  bool empty() const { return spans.empty(); }
+  std::string plain() const;
+  Text& operator+=(const Text& more);
+};
+
+Text operator+(Text left, const Text& right);
+Text join(const std::vector<Text>& items, const Text& separator);
+// "a, b and c".
+Text join_in_words(const std::vector<Text>& items, std::string_view conjunction);
+// "{a, b}", or "∅".
+Text set_of(const std::vector<Text>& items);
+Text marked(Text text, Mark mark);
+
+inline Text terminal(std::string name) { return {std::move(name), Style::terminal}; }
+inline Text nonterminal(std::string name) { return {std::move(name), Style::nonterminal}; }
+inline Text variable(std::string name) { return {std::move(name), Style::variable}; }
+inline Text code(std::string text) { return {std::move(text), Style::code}; }
+inline Text superscript(std::string text) { return {std::move(text), Style::superscript}; }
+inline Text subscript(std::string text) { return {std::move(text), Style::subscript}; }
+inline Text strong(Text text) { return marked(std::move(text), Mark::strong); }
+
+struct Heading {
+  Text text;
+  int level = 1;  // 1 to 3
+};
+
+struct Paragraph {
+  Text text;
+};
+
+struct List {
+  std::vector<Text> items;
+  bool numbered = false;
+};
+
+// Lines of `head → body | body`, aligned at the arrow.
+struct RuleListing {
+  struct Line {
+    Text head;
+    std::vector<Text> bodies;
+    Mark mark = Mark::none;  // added and removed show as + and − in the margin
+    Text note;
+  };
+  std::vector<Line> lines;
+};
+
+struct Cell {
+  std::vector<Text> lines;
+  Mark mark = Mark::none;
+
+  Cell() = default;
+  Cell(Text text, Mark cell_mark = Mark::none) : lines{std::move(text)}, mark(cell_mark) {}
+};
+
+// Aligned columns. Rows may be short, and the header may be empty.
+struct Grid {
+  std::vector<Text> header;
+  std::vector<std::vector<Cell>> rows;
+};
+
+// In a pyramid or a staircase, row I holds the spans of I tokens and column J those that start at token J. In a
+// matrix, row I and column J hold the span from token I to token J.
+enum class Layout : std::uint8_t { pyramid, staircase, matrix };
+
+// The CYK table.
+struct Triangle {
+  Layout layout = Layout::pyramid;
+  std::vector<Text> tokens;
+  std::vector<std::vector<Cell>> rows;  // by span length, then by start
+};
+
+// Flat, so that depth costs no stack. Nodes are in preorder, and the first is the root.
+struct TreeFigure {
+  struct Node {
+    Text label;
+    std::size_t parent = 0;
+    bool is_token = false;  // tokens line up along the bottom
+    Mark mark = Mark::none;
+  };
+  std::vector<Node> nodes;
+};
+
+// Many trees at once, with their common parts shared. The first node is the root.
+struct ForestFigure {
+  struct Node {
+    Text label;
+    std::size_t start = 0;
+    std::size_t end = 0;
+    bool is_token = false;
+    Mark mark = Mark::none;
+    std::vector<std::vector<std::size_t>> alternatives;  // the children of each; none for an empty rule
+  };
+  std::vector<Node> nodes;
+};
+
+struct Figure {
+  std::variant<TreeFigure, ForestFigure> picture;
+  Text caption;
+};
+
+// Side by side, where they fit.
+struct Figures {
+  std::vector<Figure> figures;
+};
+
+struct Verbatim {
+  std::string text;
+};
+
+using Block = std::variant<Heading, Paragraph, List, RuleListing, Grid, Triangle, Figures, Verbatim>;
+
+struct Document {
+  std::string title;  // names an HTML page; it is not printed
+  std::vector<Block> blocks;
+
+  Document& add(Block block);
+  Document& add(Figure figure);
+  Document& heading(Text text, int level = 1) { return add(Heading{std::move(text), level}); }
+  Document& paragraph(Text text) { return add(Paragraph{std::move(text)}); }
+  Document& append(Document more);
+};
+
+}  // namespace cyk
