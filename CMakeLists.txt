@@ -28,7 +28,7 @@ target_link_libraries(cyk_core PUBLIC cyk_dependencies)
 
 add_executable(cyk)
 cyk_add_folder(cyk cli)
-target_link_libraries(cyk PRIVATE cyk_core CLI11::CLI11)
+target_link_libraries(cyk PRIVATE cyk_core)
 
 if(CYK_TESTS)
   enable_testing()

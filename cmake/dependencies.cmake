@@ -17,5 +17,5 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 add_library(cyk_dependencies INTERFACE)
 target_include_directories(cyk_dependencies SYSTEM INTERFACE ${HIGHWAY_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(cyk_dependencies INTERFACE
-  Boost::headers fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json taocpp::pegtl pugixml::pugixml TBB::tbb
+  Boost::headers CLI11::CLI11 fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json taocpp::pegtl pugixml::pugixml TBB::tbb
   Threads::Threads ${UTF8PROC_LIBRARY})

@@ -23,6 +23,7 @@ class GrammarBuilder {
 
   void hide(SymbolId nonterminal) { grammar_.symbols_[nonterminal].hidden = true; }
   void set_precedence(SymbolId terminal, Precedence precedence) { grammar_.symbols_[terminal].precedence = precedence; }
+  void set_weight(RuleId rule, double weight) { grammar_.rules_[rule].weight = weight; }
   void set_start(SymbolId start) { grammar_.start_ = start; }
   GrammarTraits& traits() { return grammar_.traits_; }
 

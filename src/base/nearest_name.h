@@ -1,0 +1,29 @@
+// Finds the name that a mistyped one was meant to be.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cyk {
+
+class NearestName {
+ public:
+  explicit NearestName(std::string_view typed);
+
+  // The name must outlive this.
+  void consider(std::string_view name);
+
+  // The first of the nearest, by edit distance in any case; none if nothing was near.
+  std::optional<std::string_view> name() const { return name_; }
+  // "; did you mean 'x'?", or nothing.
+  std::string suggestion() const;
+
+ private:
+  std::string typed_;
+  std::size_t length_;
+  std::size_t distance_;  // a nearer name has less
+  std::optional<std::string_view> name_;
+};
+
+}  // namespace cyk

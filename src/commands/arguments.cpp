@@ -1,0 +1,110 @@
+#include "commands/arguments.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/error.h"
+#include "base/nearest_name.h"
+#include "base/text.h"
+
+namespace cyk {
+namespace {
+
+std::optional<std::uint64_t> parse_whole_number(std::string_view text) {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+// Such as 512M, 1.5GB or 2GiB, all in powers of 1,024.
+std::optional<std::uint64_t> parse_size(std::string_view given) {
+  const std::string lower = to_lower(given);
+  std::string_view text = lower;
+  if (text.ends_with('b')) text.remove_suffix(text.ends_with("ib") ? 2 : 1);
+  const std::size_t power = text.empty() ? 0 : std::string_view("kmgt").find(text.back()) + 1;
+  if (power > 0) text.remove_suffix(1);
+  const double bytes = std::ldexp(parse_number(trim(text)).value_or(0), static_cast<int>(10 * power));
+  return bytes >= 1 && bytes < 0x1p63 ? std::optional(static_cast<std::uint64_t>(bytes)) : std::nullopt;
+}
+
+// A size is rewritten as a whole number.
+void check_value(const Option& option, std::string& value) {
+  const auto require = [&](bool holds, std::string_view wanted) {
+    if (!holds) throw Error(Fault::usage, fmt::format("--{} takes {}, not {}", option.name, wanted, quote(value)));
+  };
+  if (!option.choices.empty()) {
+    require(std::ranges::find(option.choices, value) != option.choices.end(),
+            list_in_words({option.choices.begin(), option.choices.end()}, "or"));
+  } else if (option.kind == Option::Kind::integer) {
+    require(parse_whole_number(value).has_value(), "a whole number");
+  } else if (option.kind == Option::Kind::number) {
+    require(parse_number(value).value_or(-1) >= 0, "a number that is not negative");
+  } else if (option.kind == Option::Kind::size) {
+    require(parse_size(value).has_value(), "a size such as 512M or 8G");
+    value = std::to_string(*parse_size(value));
+  }
+}
+
+}  // namespace
+
+Arguments::Arguments(const Command& command, std::vector<Argument> arguments) {
+  const std::vector<Option> options = all_options(command);
+  for (Argument& argument : arguments) {
+    if (!argument.option.empty()) {
+      const auto option = std::ranges::find(options, argument.option, &Option::name);
+      if (option == options.end()) {
+        NearestName nearest(argument.option);
+        for (const Option& known : options) nearest.consider(known.name);
+        throw Error(Fault::usage, fmt::format("{} has no option {}{}", command.name, quote("--" + argument.option),
+                                              nearest.suggestion()));
+      }
+      if (!option->repeatable && option->kind != Option::Kind::flag && has(option->name)) {
+        throw Error(Fault::usage, fmt::format("--{} is given twice", option->name));
+      }
+      check_value(*option, argument.value);
+    }
+    arguments_.push_back(std::move(argument));
+  }
+}
+
+std::optional<std::string> Arguments::text(std::string_view option) const {
+  const auto found = std::ranges::find(arguments_, option, &Argument::option);
+  return found == arguments_.end() ? std::nullopt : std::optional(found->value);
+}
+
+std::optional<std::uint64_t> Arguments::integer(std::string_view option) const {
+  return parse_whole_number(text(option).value_or(""));
+}
+
+std::optional<double> Arguments::number(std::string_view option) const {
+  return parse_number(text(option).value_or(""));
+}
+
+std::vector<std::string> Arguments::texts(std::string_view option) const {
+  std::vector<std::string> values;
+  for (const Argument& argument : arguments_) {
+    if (argument.option == option) values.push_back(argument.value);
+  }
+  return values;
+}
+
+std::vector<std::string> Arguments::list(std::string_view option) const {
+  std::vector<std::string> items;
+  for (const std::string& value : texts(option)) {
+    for (std::size_t begin = 0; begin < value.size();) {
+      const std::size_t end = std::min(value.find(',', begin), value.size());
+      items.emplace_back(trim(std::string_view(value).substr(begin, end - begin)));
+      begin = end + 1;
+    }
+  }
+  return items;
+}
+
+void Arguments::forbid_together(std::string_view one, std::string_view other) const {
+  if (has(one) && has(other)) throw Error(Fault::usage, fmt::format("--{} cannot go with --{}", one, other));
+}
+
+}  // namespace cyk

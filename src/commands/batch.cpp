@@ -1,0 +1,116 @@
+#include "commands/batch.h"
+
+#include <deque>
+#include <utility>
+
+#include "base/parallel.h"
+#include "base/text.h"
+
+namespace cyk {
+namespace {
+
+// A longer input gets all the threads, and all the memory, to itself.
+constexpr std::size_t kLongestSharingInput = 2048;
+constexpr std::size_t kMostWaitingInputs = 1024;
+
+}  // namespace
+
+Batch::Batch(Context& context, const Alphabet& alphabet, const std::function<void(const Job&)>& answer,
+             Schedule schedule)
+    : context_(context),
+      alphabet_(alphabet),
+      answer_(answer),
+      // The engines' log would come out of order.
+      threads_(schedule == Schedule::concurrent && context.is_batch() && !context.limits().log
+                   ? context.budget().threads()
+                   : 1) {}
+
+void Batch::run() {
+  std::size_t operands_to_skip = context_.arguments().texts("").size() - context_.operands().size();
+  for (const Argument& argument : context_.arguments().in_order()) {
+    if (argument.option == "file") add_file(argument.value);
+    if (argument.option == "lines") add_lines(argument.value);
+    if (argument.option.empty() && std::exchange(operands_to_skip, 0) == 0) add({{"input", argument.value}});
+  }
+  for (const std::vector<std::string>& tokens : context_.host().token_lists) add({{"input"}, &tokens});
+  if (!context_.has_inputs() && context_.host().reads_standard_input) {
+    if (context_.grammar_name() == "-") {
+      throw Error(Fault::usage, "the grammar came from standard input, so give the inputs as arguments or files");
+    }
+    add_lines("-");
+  }
+  answer_waiting();
+}
+
+void Batch::add(Item item) {
+  const std::size_t length = item.tokens != nullptr ? item.tokens->size() : item.source.text.size();
+  const bool alone = threads_ == 1 || length > kLongestSharingInput;
+  if (alone) answer_waiting();
+  waiting_.push_back(item);
+  if (alone || waiting_.size() == kMostWaitingInputs) answer_waiting();
+}
+
+void Batch::add_file(const std::string& path) {
+  FileText file;
+  try {
+    file = context_.read_file(path);
+  } catch (const Error& error) {
+    if (error.fault() == Fault::usage) throw;
+    answer_waiting();
+    Reply reply(context_, false);
+    Context::fail(reply, error, {});
+    context_.conclude(reply);
+    return;
+  }
+  const bool exact = alphabet_.grammar().traits().over_char_sets();
+  add({{path, exact ? file.view() : without_byte_order_mark(file.view())}});
+  if (!waiting_.empty()) waiting_files_.push_back(std::move(file));
+}
+
+void Batch::add_lines(const std::string& path) {
+  std::size_t number = 1;
+  const auto add_block = [&](std::string_view block) {
+    for (const std::string_view line : split_lines(number == 1 ? without_byte_order_mark(block) : block)) {
+      add({{path == "-" ? std::string_view("input") : path, line, number++}});
+    }
+    // Whoever feeds a pipe may be waiting for these answers.
+    answer_waiting();
+    context_.reply().out().flush();
+  };
+  if (context_.host().files.contains(path)) {
+    add_block(context_.read_file(path).view());
+    return;
+  }
+  LineReader reader(path, context_.arguments().text("encoding").value_or(""));
+  for (std::string_view block = reader.next_lines(); !block.empty(); block = reader.next_lines()) add_block(block);
+}
+
+void Batch::answer_waiting() {
+  if (waiting_.size() == 1) {
+    Reply reply(context_, true);
+    answer(waiting_.front(), reply);
+    context_.conclude(reply);
+  } else if (!waiting_.empty()) {
+    std::deque<Reply> replies;
+    for (std::size_t i = 0; i < waiting_.size(); ++i) replies.emplace_back(context_, false);
+    parallel_for(waiting_.size(), threads_, [&](std::size_t i) { answer(waiting_[i], replies[i]); });
+    for (Reply& reply : replies) context_.conclude(reply);
+  }
+  waiting_.clear();
+  waiting_files_.clear();
+}
+
+void Batch::answer(const Item& item, Reply& reply) const {
+  try {
+    Budget budget(context_.limits());
+    const Input input = item.tokens != nullptr ? Input(alphabet_, *item.tokens) : Input(alphabet_, item.source);
+    answer_({input, budget, reply});
+  } catch (const Error& error) {
+    if (error.fault() != Fault::input && error.fault() != Fault::limit) throw;
+    Context::fail(reply, error, item.source);
+  } catch (const std::bad_alloc&) {
+    Context::fail(reply, out_of_memory(), item.source);
+  }
+}
+
+}  // namespace cyk

@@ -1,0 +1,39 @@
+// Feeds a command its inputs, from arguments, files and lines, and delivers the replies in order.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "commands/context.h"
+
+namespace cyk {
+
+class Batch {
+ public:
+  Batch(Context& context, const Alphabet& alphabet, const std::function<void(const Job&)>& answer, Schedule schedule);
+
+  void run();
+
+ private:
+  struct Item {
+    Source source;
+    const std::vector<std::string>* tokens = nullptr;
+  };
+
+  void add(Item item);
+  void add_file(const std::string& path);
+  void add_lines(const std::string& path);
+  void answer_waiting();
+  void answer(const Item& item, Reply& reply) const;
+
+  Context& context_;
+  const Alphabet& alphabet_;
+  const std::function<void(const Job&)>& answer_;
+  std::size_t threads_;
+  std::vector<Item> waiting_;
+  std::vector<FileText> waiting_files_;
+};
+
+}  // namespace cyk

@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "commands/verdict_report.h"
+#include "report/brackets.h"
+
+namespace cyk {
+namespace {
+
+class TreePrinter {
+ public:
+  explicit TreePrinter(const Context& context) : context_(context), view_(context.grammar()) {
+    const Arguments& arguments = context.arguments();
+    arguments.forbid_together("all", "trees");
+    all_ = arguments.has("all");
+    wanted_ = all_ ? std::numeric_limits<std::uint64_t>::max() : arguments.integer("trees").value_or(1);
+    if (wanted_ == 0) throw Error(Fault::usage, "--trees takes 1 or more; `cyk check` prints no tree");
+    if (arguments.has("keep")) view_.keep_only(context.grammar(), arguments.list("keep"));
+  }
+
+  // Many trees for each of many inputs would be too much to hold back.
+  Schedule schedule() const { return wanted_ > kMostTreesHeld ? Schedule::in_turn : Schedule::concurrent; }
+
+  void answer(const Job& job) const {
+    const Parse parse = context_.parser().parse(job.input, job.budget);
+    const std::optional<Rejection> rejection = judge(context_.parser(), job, parse.verdict);
+    if (all_ && !rejection && parse.trees->is_infinite()) {
+      throw Error(
+          Fault::limit,
+          "the input has infinitely many trees, by a cycle of unit or empty rules; ask for some with --trees K");
+    }
+    if (context_.wants_json()) {
+      job.reply.json([&](JsonWriter& json) {
+        write_verdict(json, rejection);
+        json.key("trees").begin_array();
+        if (!rejection) for_each_tree(*parse.trees, [&](const Tree& tree) { write_json(tree, job, json); });
+        json.end_array();
+      });
+    } else if (rejection) {
+      if (context_.is_batch() && !context_.on_terminal()) job.reply.line("()");
+      job.reply.report(diagnostic_of(*rejection));
+    } else {
+      for_each_tree(*parse.trees, [&](const Tree& tree) {
+        write_brackets(tree, job.input, view_, job.reply.out());
+        job.reply.line("");
+      });
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t kMostTreesHeld = 100;
+
+  void for_each_tree(TreeSequence& trees, const std::function<void(const Tree&)>& visit) const {
+    for (std::uint64_t given = 0; given < wanted_; ++given) {
+      const std::optional<Tree> tree = trees.next();
+      if (!tree) return;
+      visit(*tree);
+    }
+  }
+
+  void write_json(const Tree& tree, const Job& job, JsonWriter& json) const {
+    write_tree_json(tree, job.input, view_, json.begin_object().key("tree"), job.reply.out());
+    if (tree.log_prob) json.field("log_prob", *tree.log_prob);
+    json.end_object();
+  }
+
+  const Context& context_;
+  TreeView view_;
+  bool all_;
+  std::uint64_t wanted_;
+};
+
+void run_parse(Context& context) {
+  const TreePrinter printer(context);
+  context.for_each_input([&](const Job& job) { printer.answer(job); }, printer.schedule());
+}
+
+}  // namespace
+
+Command parse_command() {
+  using enum Option::Kind;
+  return {
+      .name = "parse",
+      .summary = "Print an input's trees, in the grammar's own rules",
+      .description =
+          "With weights the most probable tree comes first. Without, the earlier rule comes first, and then the "
+          "shortest last child, so n+n+n groups to the left.",
+      .options = {{"trees", integer, "K", "Print the first K trees"},
+                  {"all", flag, "", "Print every tree, as it is found"},
+                  {"keep", text, "NAME,...", "Show only these rules, with their text", {}, true}},
+      .examples = {{"Print one tree", "cyk parse -e 'S -> aSb | ε' aabb"},
+                   {"Print them all", "cyk parse -e 'E -> E+E | n' n+n+n --all"},
+                   {"See the structure of a file", "cyk parse json.abnf --file data.json --keep member,string,number"}},
+      .run = run_parse,
+  };
+}
+
+}  // namespace cyk

@@ -1,0 +1,83 @@
+#include "commands/reply.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "commands/context.h"
+
+namespace cyk {
+
+Reply::Reply(Context& context, bool direct)
+    : context_(context),
+      direct_(direct),
+      out_(direct ? TextSink::Drain([this](std::string_view text) { pass_on(text); }) : nullptr) {}
+
+void Reply::pass_on(std::string_view text) {
+  if (this != &context_.reply()) context_.reply().out().flush();
+  context_.write(text);
+}
+
+void Reply::json(const std::function<void(JsonWriter&)>& write_fields) {
+  JsonWriter writer(out_.text());
+  write_fields(writer.begin_object());
+  writer.end_object();
+  line("");
+}
+
+void Reply::show(Document document) {
+  if (context_.makes_one_page()) {
+    documents_.push_back(std::move(document));
+  } else {
+    out_.text() += context_.render_document(document);
+    out_.spill();
+  }
+}
+
+void Reply::line(std::string_view text) {
+  (out_.text() += text) += '\n';
+  out_.spill();
+}
+
+void Reply::report(Diagnostic diagnostic) {
+  diagnostics_.push_back(std::move(diagnostic));
+  if (direct_) deliver();
+}
+
+void Reply::fail(const Error& error, const Source& input) {
+  if (out_.drained()) {
+    if (!out_.text().ends_with('\n')) line("");
+  } else {
+    out_.text().clear();
+  }
+  documents_.clear();
+  failed_ = true;
+  set_status(status_of(error));
+
+  Diagnostic diagnostic = error.diagnostic();
+  const std::optional<Place>& place = diagnostic.place;
+  if (context_.wants_json()) {
+    const std::string where = place ? fmt::format("{}:{}:{}: ", place->file, place->line, place->column) : "";
+    json([&](JsonWriter& json) { json.field("failure", where + diagnostic.message); });
+  } else if (context_.is_batch() && !context_.makes_one_page()) {
+    line("(failure)");
+  }
+  if (!place && context_.is_batch() && !input.name.empty()) diagnostic.place = input.place_at(0);
+  report(std::move(diagnostic));
+}
+
+void Reply::deliver() {
+  if (this == &context_.reply() || out_.drained() || (direct_ && context_.on_terminal())) {
+    out_.flush();
+  } else {
+    context_.reply().out().text() += std::exchange(out_.text(), {});
+    context_.reply().out().spill();
+  }
+  // Messages keep their place among the results, where both go to one screen.
+  if (!diagnostics_.empty()) context_.reply().out().flush();
+  for (const Diagnostic& diagnostic : std::exchange(diagnostics_, {})) context_.host().report(diagnostic);
+  for (Document& document : std::exchange(documents_, {})) context_.add_to_page(std::move(document));
+  context_.reply().set_status(status_);
+}
+
+}  // namespace cyk

@@ -1,0 +1,54 @@
+// What a command says: about one input, or as a whole.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/text_sink.h"
+#include "commands/host.h"
+#include "document/document.h"
+
+namespace cyk {
+
+class Context;
+
+class Reply {
+ public:
+  // A direct reply writes as it goes. Any other keeps everything until `deliver`, so that threads can make several.
+  Reply(Context& context, bool direct);
+  Reply(const Reply&) = delete;
+  Reply& operator=(const Reply&) = delete;
+
+  // One line of JSON: an object with the fields that `write_fields` gives it.
+  void json(const std::function<void(JsonWriter&)>& write_fields);
+  // In the format asked for. The documents of one run make one page.
+  void show(Document document);
+  void line(std::string_view text);
+  // For output too long to hold.
+  TextSink& out() { return out_; }
+
+  // To standard error.
+  void report(Diagnostic diagnostic);
+  void note(std::string message) { report({Severity::note, std::move(message)}); }
+  void set_status(Status status) { status_ = std::max(status_, status); }
+
+ private:
+  friend class Context;
+  // Takes back what it can of an unfinished answer, and says why there is none.
+  void fail(const Error& error, const Source& input);
+  void deliver();
+  void pass_on(std::string_view text);
+
+  Context& context_;
+  bool direct_;
+  TextSink out_;
+  std::vector<Document> documents_;
+  std::vector<Diagnostic> diagnostics_;
+  Status status_ = Status::yes;
+  bool failed_ = false;
+};
+
+}  // namespace cyk

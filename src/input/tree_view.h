@@ -1,0 +1,88 @@
+// A tree as the user sees it: without hidden symbols, and with the input's own text at its leaves.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "input/input.h"
+
+namespace cyk {
+
+// Which nodes show, and under what labels. The root always shows.
+struct TreeView {
+  explicit TreeView(const Grammar& grammar);
+  // Shows only the named nonterminals. Over code points, the text between them becomes one leaf.
+  void keep_only(const Grammar& grammar, std::span<const std::string> names);
+
+  SymbolSet shown;
+  IndexVector<SymbolId, std::string_view> labels;
+  bool joins_text = false;
+};
+
+// Finds the tokens of an input from left to right, without a table of them where it can.
+class TokenScanner {
+ public:
+  explicit TokenScanner(const Input& input)
+      : input_(input),
+        text_(input.source().text),
+        by_code_point_(input.is_text() && input.alphabet().tokenization() == Tokenization::code_points) {}
+
+  // The text of the next `count` tokens.
+  std::string_view take(Position count) {
+    if (!by_code_point_) {
+      const char* const begin = input_.token(taken_).data();
+      const std::string_view last = input_.token((taken_ += count) - 1);
+      return {begin, static_cast<std::size_t>(last.data() + last.size() - begin)};
+    }
+    const std::size_t begin = at_;
+    while (count-- > 0) at_ += decode(text_, at_).size;
+    return text_.substr(begin, at_ - begin);
+  }
+
+ private:
+  const Input& input_;
+  std::string_view text_;
+  bool by_code_point_;
+  Position taken_ = 0;
+  std::size_t at_ = 0;
+};
+
+// Calls, in reading order, `visitor.open(symbol, start)`, `visitor.text(text, start, end)` and `visitor.close(end)`.
+template <class Visitor>
+void walk_view(const Tree& tree, const Input& input, const TreeView& view, Visitor&& visitor) {
+  struct Filter {
+    void enter(RuleId rule, Position start) {
+      if (const SymbolId head = grammar.rule(rule).head; depth++ == 0 || view.shown[head]) {
+        give_text(start);
+        visitor.open(head, start);
+      }
+    }
+    void leaf(SymbolId, Position position) {
+      if (!view.joins_text) give_text(position + 1);
+    }
+    void leave(RuleId rule, Position end) {
+      if (--depth == 0 || view.shown[grammar.rule(rule).head]) {
+        give_text(end);
+        visitor.close(end);
+      }
+    }
+    void give_text(Position end) {
+      if (given < end) visitor.text(tokens.take(end - given), given, end);
+      given = end;
+    }
+
+    const Grammar& grammar;
+    const TreeView& view;
+    Visitor& visitor;
+    TokenScanner tokens;
+    std::size_t depth = 0;
+    Position given = 0;
+  };
+  const Grammar& grammar = input.alphabet().grammar();
+  walk(grammar, tree, Filter{grammar, view, visitor, TokenScanner(input)});
+}
+
+}  // namespace cyk

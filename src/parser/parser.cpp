@@ -1,0 +1,37 @@
+#include "parser/parser.h"
+
+#include "forest/ordered_trees.h"
+#include "parser/planner.h"
+
+namespace cyk {
+
+Parser::Parser(Grammar grammar, Engine engine) : grammar_(std::move(grammar)), engine_(engine) {}
+
+const Alphabet& Parser::alphabet() const {
+  return alphabet_.get([&] { return Alphabet(grammar_); });
+}
+
+const BinaryForm& Parser::form() const {
+  return form_.get([&] { return BinaryForm(grammar_); });
+}
+
+const Planner& Parser::planner() const {
+  return planner_.get([&] { return Planner(form(), alphabet(), engine_); });
+}
+
+Verdict Parser::check(const Input& input, Budget& budget) const { return planner().check(input, budget); }
+
+std::unique_ptr<Chart> Parser::chart(const Input& input, Budget& budget) const {
+  return planner().chart(input, budget);
+}
+
+Counted Parser::count(const Input& input, Budget& budget) const { return planner().count(input, budget); }
+
+Parse Parser::parse(const Input& input, Budget& budget) const {
+  Parse parse{.chart = chart(input, budget)};
+  parse.verdict = parse.chart->verdict();
+  if (parse.verdict.accepted) parse.trees = std::make_unique<OrderedTrees>(*parse.chart, budget);
+  return parse;
+}
+
+}  // namespace cyk

@@ -1,0 +1,68 @@
+// The facade: a grammar, made ready to answer questions about inputs.
+#pragma once
+
+#include <memory>
+
+#include "base/lazy.h"
+#include "forest/chart.h"
+#include "forest/tree_sequence.h"
+#include "input/input.h"
+#include "parser/engine.h"
+#include "semiring/count.h"
+
+namespace cyk {
+
+class Planner;
+class PrecedenceParser;
+class TableChart;
+class WeightedParser;
+
+// The verdict on an input, and its trees.
+struct Parse {
+  Verdict verdict;
+  std::unique_ptr<Chart> chart;         // if `trees` needs one
+  std::unique_ptr<TreeSequence> trees;  // none on rejection
+  std::string note;                     // for the user, if the order is not the one that they may expect
+};
+
+struct Counted {
+  Verdict verdict;
+  Count count;
+};
+
+// Immutable and thread-safe. What an engine prepares from the grammar is made when it is first needed. Results refer
+// to the parser, the input and the budget.
+class Parser {
+ public:
+  explicit Parser(Grammar grammar, Engine engine = Engine::automatic);
+
+  const Grammar& grammar() const { return grammar_; }
+  Engine engine() const { return engine_; }
+  const Alphabet& alphabet() const;
+  const BinaryForm& form() const;
+
+  // Keeps no record, so it is the quickest.
+  Verdict check(const Input& input, Budget& budget) const;
+  // Holds at least the nodes of all whole parses.
+  std::unique_ptr<Chart> chart(const Input& input, Budget& budget) const;
+  // Holds every symbol over every span.
+  std::unique_ptr<TableChart> table(const Input& input, Budget& budget) const;
+  Counted count(const Input& input, Budget& budget) const;
+  // With weights the most probable tree comes first; with yacc's precedence, the one that it picks.
+  Parse parse(const Input& input, Budget& budget) const;
+
+  const Planner& planner() const;
+  const WeightedParser& weighted(Budget& budget) const;
+  const PrecedenceParser& precedence(Budget& budget) const;
+
+ private:
+  Grammar grammar_;
+  Engine engine_;
+  Lazy<Alphabet> alphabet_;
+  Lazy<BinaryForm> form_;
+  Lazy<Planner> planner_;
+  Lazy<WeightedParser> weighted_;
+  Lazy<PrecedenceParser> precedence_;
+};
+
+}  // namespace cyk

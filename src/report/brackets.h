@@ -1,0 +1,17 @@
+// Trees on one line: in brackets, as treebanks have them, or as JSON.
+#pragma once
+
+#include "base/json.h"
+#include "base/text_sink.h"
+#include "input/tree_view.h"
+
+namespace cyk {
+
+// A bracket in a label or a leaf becomes -LRB- or -RRB-, a blank becomes ␣, and other white space an escape such as
+// \n, so that any treebank reader finds the same shape. It writes no line end.
+void write_brackets(const Tree& tree, const Input& input, const TreeView& view, TextSink& out);
+
+// `json` writes to `out`.
+void write_tree_json(const Tree& tree, const Input& input, const TreeView& view, JsonWriter& json, TextSink& out);
+
+}  // namespace cyk
