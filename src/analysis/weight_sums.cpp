@@ -1,0 +1,93 @@
+#include "analysis/weight_sums.h"
+
+#include <fmt/core.h>
+
+#include "analysis/symbol_facts.h"
+#include "base/error.h"
+#include "semiring/linear_system.h"
+#include "semiring/quadratic_system.h"
+
+namespace cyk {
+namespace {
+
+// `what` completes "the weights of the ... of 'A'".
+[[noreturn]] void refuse_divergence(const Grammar& grammar, SymbolId symbol, std::string_view what) {
+  throw Error(Fault::grammar, fmt::format("the weights of the {} of '{}' have no finite sum; make the weights of each "
+                                          "head sum to at most 1, as `cyk convert --normalize` does",
+                                          what, grammar.name(symbol)));
+}
+
+SymbolWeights sum_derivations(const Grammar& grammar, double terminal_weight, std::string_view what, Budget& budget) {
+  std::vector<Monomial> monomials;
+  std::size_t size = grammar.symbol_count();
+  for (const SymbolId symbol : grammar.symbols()) {
+    if (grammar.is_terminal(symbol)) monomials.push_back({Unknown(symbol.value), {}, {}, terminal_weight});
+  }
+  // What is known to be zero is left out, so that the cycles are those that matter.
+  const SymbolSet live = terminal_weight == 0 ? nullable_symbols(grammar) : productive_symbols(grammar);
+  for (const RuleId id : grammar.rules()) {
+    const Rule rule = grammar.rule(id);
+    if (!body_within(rule, live)) continue;
+    Monomial product{Unknown(rule.head.value), {}, {}, rule.weight};
+    for (const SymbolId symbol : rule.body) {
+      if (product.left.valid()) {
+        monomials.push_back({Unknown(size), product.left, product.right, 1});
+        product.right = Unknown(size++);
+      }
+      product.left = std::exchange(product.right, Unknown(symbol.value));
+    }
+    monomials.push_back(product);
+  }
+
+  const std::vector<double> sums = sum_all_trees(size, monomials, budget);
+  const SymbolSet useful = useful_symbols(grammar);
+  SymbolWeights weights(grammar.symbol_count());
+  for (const SymbolId symbol : grammar.symbols()) {
+    weights[symbol] = std::exp(sums[symbol.value]);
+    if (weights[symbol] != kDiverges) continue;
+    if (useful[symbol]) refuse_divergence(grammar, symbol, what);
+    weights[symbol] = 0;
+  }
+  return weights;
+}
+
+}  // namespace
+
+SymbolWeights empty_word_weights(const Grammar& grammar, Budget& budget) {
+  return sum_derivations(grammar, 0, "empty derivations", budget);
+}
+
+SymbolWeights total_weights(const Grammar& grammar, Budget& budget) {
+  return sum_derivations(grammar, 1, "derivations", budget);
+}
+
+Groups<SymbolId, UnitReach> unit_closure(const Grammar& grammar, Budget& budget) {
+  using System = LinearSystem<RealSemiring, SymbolId>;
+  System::Terms steps;
+  for (const RuleId id : grammar.rules()) {
+    const Rule rule = grammar.rule(id);
+    if (rule.body.size() != 1 || grammar.is_terminal(rule.body.front())) continue;
+    steps.push_back({rule.head, {rule.body.front(), rule.weight}});
+  }
+  const System system(grammar.symbol_count(), steps, budget);
+  const SymbolSet useful = useful_symbols(grammar);
+
+  Groups<SymbolId, UnitReach>::Pairs reaches;
+  Reservation memory(budget, 0, "the closure of the unit rules");
+  System::Values zeros(grammar.symbol_count());
+  for (const SymbolId child : grammar.symbols()) {
+    if (grammar.is_terminal(child)) continue;
+    system.spread(child, zeros, [&](SymbolId head, double weight) {
+      if (weight != kDiverges) {
+        reaches.push_back({head, {child, weight}});
+      } else if (useful[head] && useful[child]) {
+        refuse_divergence(grammar, head, "unit cycles");
+      }
+    });
+    budget.poll();
+    memory.resize(2 * reaches.capacity() * sizeof(reaches.front()));
+  }
+  return {grammar.symbol_count(), reaches};
+}
+
+}  // namespace cyk
