@@ -48,12 +48,15 @@ Budget::Budget(Limits limits) : limits_(std::move(limits)), started_(now_in_seco
 
 void Budget::poll() {
   if (limits_.timeout <= 0 && !limits_.watcher) return;
-  const double seconds = now_in_seconds() - started_;
+  const double now = now_in_seconds();
+  const double seconds = now - started_;
   if (limits_.timeout > 0 && seconds > limits_.timeout) {
     throw Error(Fault::limit, fmt::format("no answer within {:g} s; raise the limit with --timeout", limits_.timeout));
   }
-  if (limits_.watcher && seconds - last_watched_ >= kSecondsBetweenWatches) {
-    last_watched_ = seconds;
+  // By thread and not by budget: only one thread may be able to cancel, and a batch has many short budgets.
+  thread_local double last_watched = 0;
+  if (limits_.watcher && now - last_watched >= kSecondsBetweenWatches) {
+    last_watched = now;
     limits_.watcher(seconds, fraction_);
   }
 }

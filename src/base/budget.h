@@ -14,8 +14,8 @@ struct Limits {
   std::uint64_t max_memory = 0;  // bytes; 0 is three quarters of what the process may really use
   double timeout = 0;            // seconds; 0 is no limit
   std::size_t threads = 0;       // 0 is every core
-  // Told the seconds so far and the fraction done (negative if unknown) about 20 times a second, by whichever
-  // thread polls. It cancels the work by throwing.
+  // Told the seconds so far and the fraction done (negative if unknown) about 20 times a second, by each
+  // thread that polls. It cancels the work by throwing.
   std::function<void(double seconds, double fraction)> watcher;
   // If set, it is told which engine runs and why.
   std::function<void(std::string_view)> log;
@@ -47,7 +47,6 @@ class Budget {
 
   Limits limits_;
   double started_;
-  std::atomic<double> last_watched_ = 0;
   std::atomic<double> fraction_ = -1;
   std::atomic<std::uint64_t> used_ = 0;
 };

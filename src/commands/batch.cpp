@@ -103,6 +103,7 @@ void Batch::answer_waiting() {
 void Batch::answer(const Item& item, Reply& reply) const {
   try {
     Budget budget(context_.limits());
+    budget.poll();
     const Input input = item.tokens != nullptr ? Input(alphabet_, *item.tokens) : Input(alphabet_, item.source);
     answer_({input, budget, reply});
   } catch (const Error& error) {
