@@ -56,7 +56,7 @@ class Chart {
   virtual ~Chart() = default;
 
   const BinaryForm& form() const { return form_; }
-  Node root() const { return {form_.start(), 0, length()}; }
+  virtual Node root() const { return {form_.start(), 0, length()}; }
 
   virtual Position length() const = 0;
   virtual bool accepted() const = 0;
