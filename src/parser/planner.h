@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/lazy.h"
+#include "engines/cyk/cyk_engine.h"
 #include "parser/parser.h"
 
 namespace cyk {
@@ -23,6 +24,7 @@ class Planner {
   const BinaryForm& form_;
   const Alphabet& alphabet_;
   Engine engine_;
+  CykEngine cyk_;
 };
 
 }  // namespace cyk

@@ -1,0 +1,42 @@
+#include "engines/cyk/cyk_engine.h"
+
+#include <fmt/core.h>
+
+#include "engines/cyk/row_chart.h"
+#include "engines/cyk/tile_chart.h"
+#include "kernels/dispatch.h"
+
+namespace cyk {
+
+std::unique_ptr<TableChart> CykEngine::chart(const Input& input, Budget& budget) const {
+  return chart(input, budget, layout_for(input.size()));
+}
+
+std::unique_ptr<TableChart> CykEngine::chart(const Input& input, Budget& budget, TableLayout layout) const {
+  if (layout == TableLayout::rows) return fill_rows(form_, alphabet_, row_rules(), input.letters(), budget);
+  budget.log(fmt::format("cyk: the table is in tiles; SIMD target {}", name_of(simd_target())));
+  return fill_tiles(form_, alphabet_, tile_grammar(), input.letters(), budget);
+}
+
+std::uint64_t CykEngine::table_bytes(std::size_t length) const {
+  return layout_for(length) == TableLayout::rows ? row_table_bytes(form_, length)
+                                                 : tile_table_bytes(tile_grammar(), length, 1);
+}
+
+// Tiles visit every symbol for every row, live or not, which only a long input repays.
+TableLayout CykEngine::layout_for(std::size_t length) const {
+  constexpr std::size_t kShortestTiledInput = 128;
+  constexpr std::size_t kMostSymbolsPerToken = 8;
+  const bool tiled = length >= kShortestTiledInput && form_.symbol_count() / kMostSymbolsPerToken <= length;
+  return tiled ? TableLayout::tiles : TableLayout::rows;
+}
+
+const RowRules& CykEngine::row_rules() const {
+  return row_rules_.get([&] { return RowRules(form_); });
+}
+
+const TileGrammar& CykEngine::tile_grammar() const {
+  return tile_grammar_.get([&] { return TileGrammar(form_, alphabet_, row_rules()); });
+}
+
+}  // namespace cyk

@@ -1,0 +1,38 @@
+// Highway, set up to compile a kernel once for each SimdTarget from its headers alone. A kernel's source file reads:
+//
+//   #include "kernels/example.h"
+//   #undef HWY_TARGET_INCLUDE
+//   #define HWY_TARGET_INCLUDE "kernels/example.cpp"
+//   #include "kernels/simd.h"
+//
+//   HWY_BEFORE_NAMESPACE();
+//   namespace cyk::HWY_NAMESPACE {
+//   void example(...) { ... }
+//   }
+//   HWY_AFTER_NAMESPACE();
+//
+//   #if HWY_ONCE
+//   void cyk::example(...) { CYK_DISPATCH(example)(...); }
+//   #endif
+//
+// Such a file includes itself, so it cannot be part of a unity build, and this header has no include guard.
+// Vectors always have a size known at compile time, which may be a single lane.
+
+#include "kernels/dispatch.h"
+
+#ifndef CYK_DISPATCH
+#if defined(__x86_64__)
+// Bits 0 to 13 are the x86 targets above SSE2, in every release of Highway.
+#define HWY_DISABLED_TARGETS (((1LL << 14) - 1) & ~(HWY_AVX2 | HWY_AVX3))
+#else
+#define HWY_COMPILE_ONLY_STATIC
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif
+#define CYK_DISPATCH(kernel) \
+  ::cyk::for_simd_target(&HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_AVX2(kernel), HWY_CHOOSE_AVX3(kernel))
+#endif
+
+// clang-format off
+#include <hwy/foreach_target.h>  // must come first
+#include <hwy/highway.h>
+// clang-format on
