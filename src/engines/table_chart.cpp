@@ -15,9 +15,9 @@ bool TableChart::derives(SymbolId symbol, Position start, Position end) const {
   return (ends(symbol, start, end / 64) >> (end % 64) & 1) != 0;
 }
 
-void TableChart::add_ends(SymbolId symbol, std::size_t word, std::uint64_t starts, std::span<std::uint64_t> sum) const {
-  for (; starts != 0; starts &= starts - 1) {
-    const auto start = static_cast<Position>(word * 64 + std::countr_zero(starts));
+void TableChart::add_ends(SymbolId symbol, std::size_t word, std::uint64_t from, std::span<std::uint64_t> sum) const {
+  for (; from != 0; from &= from - 1) {
+    const auto start = static_cast<Position>(word * 64 + std::countr_zero(from));
     for (std::size_t i = 0; i < sum.size(); ++i) sum[i] |= ends(symbol, start, word + i);
   }
 }

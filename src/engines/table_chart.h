@@ -29,15 +29,17 @@ class TableChart : public Chart {
   // `start` is before the input's end, and `word` is from start / 64 to length() / 64.
   virtual std::uint64_t ends(SymbolId symbol, Position start, std::size_t word) const = 0;
 
-  // The union of `ends` over the starts in one word of a set, added to `sum`, which begins at that same word.
-  virtual void add_ends(SymbolId symbol, std::size_t word, std::uint64_t starts, std::span<std::uint64_t> sum) const;
+  // One word of a set that has at least every start whose `ends` are not empty.
+  virtual std::uint64_t starts(SymbolId, std::size_t /*word*/) const { return ~std::uint64_t{0}; }
 
+  // The union of `ends` over the starts in `from`, one word of a set, added to `sum`, which begins at that same word.
+  virtual void add_ends(SymbolId symbol, std::size_t word, std::uint64_t from, std::span<std::uint64_t> sum) const;
+
+  const Alphabet& alphabet() const { return alphabet_; }
+  std::span<const Letter> letters() const { return letters_; }
   Budget& budget() const { return budget_; }
 
  protected:
-  const Alphabet& alphabet() const { return alphabet_; }
-  std::span<const Letter> letters() const { return letters_; }
-
   // Appends the edges of one rule, greatest split first, until `edges` has `full_size`.
   void expand_rule(BinaryRuleId id, Node node, std::size_t full_size, std::vector<Edge>& edges) const;
   // The same for the splits strictly inside the node, when the rule is a pair without a terminal.

@@ -27,9 +27,7 @@ class RowChart final : public TableChart {
     return row(matrix(symbol), start)[word];
   }
 
-  void add_ends(SymbolId symbol, std::size_t word, std::uint64_t starts, std::span<std::uint64_t> sum) const override {
-    TableChart::add_ends(symbol, word, starts & matrix(symbol).bits[word], sum);
-  }
+  std::uint64_t starts(SymbolId symbol, std::size_t word) const override { return matrix(symbol).bits[word]; }
 
   void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
     if (node.start == node.end) {
@@ -38,8 +36,7 @@ class RowChart final : public TableChart {
     }
     const std::size_t full_size = edges.size() + std::min(limit, kAllEdges - edges.size());
     for (const BinaryRuleId id : form().rules_of(node.symbol)) {
-      const SymbolId left = form().rule(id).left;
-      if (!left.valid() || (!has_start(matrix(left), node.start) && !form().is_nullable(left))) continue;
+      if (!may_derive(form().rule(id), node)) continue;
       if (edges.size() == full_size) return;
       expand_rule(id, node, full_size, edges);
     }
@@ -50,14 +47,14 @@ class RowChart final : public TableChart {
   static constexpr std::size_t kWordsBetweenPolls = 1 << 20;
 
   struct Matrix {
-    std::uint64_t* bits;  // the set of starts whose rows are not empty, then the rows
+    std::uint64_t* bits;  // the set of all its starts, the set of all its ends, and then the rows
     SymbolId symbol;
     std::uint64_t fresh = 0;  // ends, in the word being closed, whose consequences are yet to be drawn
   };
 
   // A row has no words before the one that holds its start.
   void lay_out_matrix() {
-    matrix_words_ = words_;
+    matrix_words_ = 2 * words_;
     row_offsets_.reserve(length());
     for (Position start = 0; start < length(); ++start) {
       row_offsets_.push_back(matrix_words_ - start / 64);
@@ -69,6 +66,16 @@ class RowChart final : public TableChart {
   std::uint64_t* row(const Matrix& matrix, std::size_t start) const { return matrix.bits + row_offsets_[start]; }
   static bool has_start(const Matrix& matrix, Position start) {
     return (matrix.bits[start / 64] >> (start % 64) & 1) != 0;
+  }
+
+  // Most rules fail this, so it avoids branches that could not be predicted.
+  bool may_derive(const BinaryRule& rule, Node node) const {
+    if (rule.is_empty()) return false;
+    const SymbolId last = rule.is_pair() ? rule.right : rule.left;
+    const std::uint64_t opens = matrix(rule.left).bits[node.start / 64] >> (node.start % 64);
+    const std::uint64_t closes = matrix(last).bits[words_ + node.end / 64] >> (node.end % 64);
+    if (!rules_.has_nullable) return (opens & closes & 1) != 0;
+    return ((opens & 1) != 0 || form().is_nullable(rule.left)) && ((closes & 1) != 0 || form().is_nullable(last));
   }
 
   std::uint32_t add_matrix(SymbolId symbol) {
@@ -122,6 +129,7 @@ class RowChart final : public TableChart {
     for (std::size_t next = 0; next < queue_.size(); ++next) {
       const SymbolId symbol = matrices_[queue_[next]].symbol;
       const std::uint64_t fresh = std::exchange(matrices_[queue_[next]].fresh, 0);
+      matrices_[queue_[next]].bits[words_ + word_] |= fresh;
       for (const SymbolId head : rules_.unit_heads[symbol]) add_to_word(enter(head), fresh);
       for (const auto [right, head] : rules_.pairs[symbol]) {
         if (const std::uint64_t splits = fresh & matrix(right).bits[word_]; splits != 0) extend(splits, right, head);
@@ -171,6 +179,7 @@ RowRules::RowRules(const BinaryForm& form) {
   for (const BinaryRuleId id : form.rules()) {
     const BinaryRule& rule = form.rule(id);
     if (rule.is_pair()) continuations.emplace_back(rule.left, Continuation{rule.right, rule.head});
+    has_nullable |= rule.is_empty();
   }
   pairs = {form.symbol_count(), continuations};
 
@@ -184,7 +193,7 @@ RowRules::RowRules(const BinaryForm& form) {
 std::uint64_t row_table_bytes(const BinaryForm& form, std::size_t length) {
   constexpr double kBookkeepingBytes = 64;
   const auto rows = static_cast<double>(length + 1);
-  return whole_bytes((rows * (rows / 16 + 12) + kBookkeepingBytes) * static_cast<double>(form.symbol_count() + 1));
+  return whole_bytes((rows * (rows / 16 + 13) + kBookkeepingBytes) * static_cast<double>(form.symbol_count() + 1));
 }
 
 std::unique_ptr<TableChart> fill_rows(const BinaryForm& form, const Alphabet& alphabet, const RowRules& rules,

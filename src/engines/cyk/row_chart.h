@@ -21,6 +21,7 @@ struct RowRules {
 
   Groups<SymbolId, Continuation> pairs;  // by left child
   Groups<SymbolId, SymbolId> unit_heads;
+  bool has_nullable = false;
 };
 
 // At worst, when every symbol derives something.

@@ -35,7 +35,7 @@ class TileChart final : public TableChart {
     return found == nullptr ? 0 : found->row(start % kTileSide).words[word % kTileRowWords];
   }
 
-  void add_ends(SymbolId symbol, std::size_t word, std::uint64_t starts, std::span<std::uint64_t> sum) const override {
+  void add_ends(SymbolId symbol, std::size_t word, std::uint64_t from, std::span<std::uint64_t> sum) const override {
     const std::size_t row = word / kTileRowWords;
     const std::size_t start_word = word % kTileRowWords;
     for (std::size_t column = row; column * kTileRowWords < word + sum.size(); ++column) {
@@ -43,7 +43,7 @@ class TileChart final : public TableChart {
       if (found == nullptr) continue;
       const std::size_t first = std::max(word, column * kTileRowWords);
       const std::size_t last = std::min(word + sum.size(), (column + 1) * kTileRowWords);
-      for (std::uint64_t rest = starts & found->starts.words[start_word]; rest != 0;) {
+      for (std::uint64_t rest = from & found->starts.words[start_word]; rest != 0;) {
         const RowClass row_class = found->class_of[start_word * 64 + std::countr_zero(rest)];
         for (std::size_t i = first; i < last; ++i) sum[i - word] |= found->rows[row_class].words[i % kTileRowWords];
         rest &= (rest - 1) & ~subsets(*found, row_class, start_word);
