@@ -4,20 +4,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "cyk/prepared.h"
 #include "kernels/dispatch.h"
 #include "support/oracle.h"
 
 namespace cyk::test {
 namespace {
-
-struct Prepared {
-  explicit Prepared(Grammar source) : grammar(std::move(source)) {}
-
-  Grammar grammar;
-  BinaryForm form{grammar};
-  Alphabet alphabet{grammar};
-  CykEngine engine{form, alphabet};
-};
 
 std::string table_disagreement(const TableChart& chart, const Oracle& oracle) {
   for (const SymbolId symbol : chart.form().grammar().symbols()) {

@@ -1,0 +1,148 @@
+#include "engines/cyk/count_plan.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "base/error.h"
+
+namespace cyk {
+namespace {
+
+// Starts are taken in bands, so that the values by end, once in the cache, serve several of them.
+constexpr Position kStartsInBand = 8;
+
+// The longest run of letters from some start that occurs again in a later band.
+struct Repeat {
+  Position length = 0;
+  Position distance = 0;
+};
+
+std::vector<Repeat> find_repeats(std::span<const Letter> letters, Budget& budget) {
+  std::vector<Repeat> repeats(letters.size() + 1);
+  for (Position distance = kStartsInBand; distance < letters.size(); ++distance) {
+    budget.poll();
+    Position length = 0;
+    for (std::size_t start = letters.size() - distance; start-- > 0;) {
+      length = (length + 1) * static_cast<Position>(letters[start] == letters[start + distance]);
+      if (length > repeats[start].length) repeats[start] = {length, distance};
+    }
+  }
+  return repeats;
+}
+
+class CountPlanner {
+ public:
+  CountPlanner(const TableChart& chart, const ForestSpans& spans, Budget& budget)
+      : form_(chart.form()),
+        length_(chart.length()),
+        words_(length_ / 64 + 1),
+        spans_(spans),
+        budget_(budget),
+        repeats_(find_repeats(chart.letters(), budget)) {}
+
+  CountPlan run() && {
+    number_slots();
+    for (Position band = length_ / kStartsInBand + 1; band-- > 0;) {
+      const Position first = band * kStartsInBand;
+      for (Position end = first; end <= length_; ++end) {
+        budget_.poll();
+        for (Position start = std::min(first + kStartsInBand, end + 1); start-- > first;) {
+          if (spans_.any.contains(start, end)) plan_cell(start, end);
+        }
+      }
+      // The next band may make either list double.
+      plan_.memory.resize(fixed_bytes_ + 2 * (plan_.list.products.capacity() * sizeof(SumsOfProducts::Product) +
+                                              plan_.list.addends.capacity() * sizeof(Slot)));
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  void number_slots() {
+    if (spans_.node_count >= std::numeric_limits<Slot>::max() / 2) {
+      throw Error(Fault::limit, "the trees of this input have too many different nodes to be counted");
+    }
+    fixed_bytes_ = std::uint64_t{spans_.node_count} * sizeof(SumsOfProducts::Sum);
+    for (const SymbolId symbol : form_.unit_components().members.values()) {
+      if (spans_.of[symbol].exists()) children_first_.push_back(symbol);
+      fixed_bytes_ += std::uint64_t{spans_.of[symbol].bits().size()} * sizeof(SparseWord);
+    }
+    plan_.memory = Reservation(budget_, fixed_bytes_, "counting the trees");
+    plan_.list.sums.reserve(spans_.node_count);
+    plan_.vectors.resize(form_.symbol_count());
+    for (const SymbolId symbol : children_first_) {
+      plan_.vectors[symbol].reserve(spans_.of[symbol].bits().size());
+      for (const std::uint64_t word : spans_.of[symbol].bits()) {
+        plan_.vectors[symbol].push_back({word, static_cast<Slot>(plan_.list.slot_count)});
+        plan_.list.slot_count += std::popcount(word);
+      }
+    }
+  }
+
+  const SparseWord* line(SymbolId symbol, Position position) const { return &plan_.vectors[symbol][position * words_]; }
+
+  Slot slot(SymbolId symbol, Position position, Position other) const {
+    const SparseWord word = line(symbol, position)[other / 64];
+    return word.first_slot + std::popcount(word.present & ((std::uint64_t{1} << (other % 64)) - 1));
+  }
+
+  bool is_node(SymbolId symbol, Position start, Position end) const {
+    return spans_.of[symbol].exists() && spans_.of[symbol].contains(start, end);
+  }
+
+  void plan_cell(Position start, Position end) {
+    const auto [repeated_length, distance] = repeats_[start];
+    const bool repeated = distance != 0 && end - start <= repeated_length;
+    for (const SymbolId symbol : children_first_) {
+      if (!spans_.of[symbol].contains(start, end)) continue;
+      plan_.list.sums.push_back(
+          {.first_entry = start, .last_entry = end, .results = {slot(symbol, start, end), slot(symbol, end, start)}});
+      if (form_.is_terminal(symbol)) {
+        add_value(kSlotOfOne);
+      } else if (repeated && is_node(symbol, start + distance, end + distance)) {
+        // The same letters have the same trees, which makes a periodic input quadratic.
+        add_value(slot(symbol, start + distance, end + distance));
+      } else {
+        for (const BinaryRuleId id : form_.rules_of(symbol)) add_rule(form_.rule(id), {symbol, start, end});
+      }
+    }
+  }
+
+  void add_rule(const BinaryRule& rule, Node node) {
+    if (rule.is_empty()) {
+      if (node.start == node.end) add_value(kSlotOfOne);
+    } else if (rule.is_unit()) {
+      if (is_node(rule.left, node.start, node.end)) add_value(slot(rule.left, node.start, node.end));
+    } else if (spans_.of[rule.left].exists() && spans_.of[rule.right].exists()) {
+      bool has_edge = false;
+      for_each_split_word(spans_.of[rule.left], spans_.of[rule.right], node, [&](auto, auto) { has_edge = true; });
+      if (!has_edge) return;
+      plan_.list.products.push_back({line(rule.left, node.start), line(rule.right, node.end)});
+      ++plan_.list.sums.back().products;
+    }
+  }
+
+  void add_value(Slot value) {
+    plan_.list.addends.push_back(value);
+    ++plan_.list.sums.back().addends;
+  }
+
+  const BinaryForm& form_;
+  Position length_;
+  std::size_t words_;
+  const ForestSpans& spans_;
+  Budget& budget_;
+  std::vector<Repeat> repeats_;  // by start
+  std::vector<SymbolId> children_first_;
+  std::uint64_t fixed_bytes_ = 0;
+  CountPlan plan_;
+};
+
+}  // namespace
+
+CountPlan plan_count(const TableChart& chart, const ForestSpans& spans, Budget& budget) {
+  return CountPlanner(chart, spans, budget).run();
+}
+
+}  // namespace cyk
