@@ -1,18 +1,71 @@
 #include "parser/planner.h"
 
+#include <fmt/core.h>
+
+#include "engines/earley/earley_engine.h"
 #include "forest/count.h"
+#include "parser/density_watch.h"
 
 namespace cyk {
 
 Planner::Planner(const BinaryForm& form, const Alphabet& alphabet, Engine engine)
     : form_(form), alphabet_(alphabet), engine_(engine), cyk_(form, alphabet) {}
 
-Verdict Planner::check(const Input& input, Budget& budget) const { return chart(input, budget)->verdict(); }
+// No property of a grammar says how dense an input will be. So earley starts, and is watched.
+template <class Run>
+auto Planner::try_earley(const Input& input, Budget& budget, Run run) const {
+  const auto earley = [&]() -> const EarleyEngine& {
+    return earley_.get([&] { return EarleyEngine(form_, alphabet_); });
+  };
+  using Result = decltype(run(earley(), earley::Impatience()));
+  if (engine_ == Engine::earley) {
+    budget.log("engine: earley, as asked");
+    return run(earley(), {});
+  }
+  if (engine_ != Engine::automatic) return Result();
 
-std::unique_ptr<Chart> Planner::chart(const Input& input, Budget& budget) const { return table(input, budget); }
+  DensityWatch watch(form_, cyk_, input, budget);
+  Result result = run(earley(), std::ref(watch));
+  if (result) {
+    budget.log("engine: earley, since the input leaves few choices");
+  } else if (budget.limits().log) {
+    budget.log(fmt::format("engine: cyk, since earley found the input dense by token {}", watch.tokens_taken()));
+  }
+  return result;
+}
+
+Verdict Planner::check(const Input& input, Budget& budget) const {
+  std::optional<Verdict> verdict =
+      try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+        return engine.check(input, budget, gives_up);
+      });
+  return verdict ? std::move(*verdict) : fill_table(input, budget)->verdict();
+}
+
+std::unique_ptr<Chart> Planner::earley_chart(const Input& input, Budget& budget) const {
+  return try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+    return engine.chart(input, budget, gives_up);
+  });
+}
+
+std::unique_ptr<Chart> Planner::chart(const Input& input, Budget& budget) const {
+  if (std::unique_ptr<Chart> parsed = earley_chart(input, budget)) return parsed;
+  return fill_table(input, budget);
+}
 
 std::unique_ptr<TableChart> Planner::table(const Input& input, Budget& budget) const {
-  if (engine_ != Engine::automatic && engine_ != Engine::cyk) throw Error(Fault::usage, "this build lacks that engine");
+  if (engine_ == Engine::earley) {
+    throw Error(Fault::usage,
+                "the earley engine cannot fill a table, since it finds only what can follow the tokens before; "
+                "leave out --engine");
+  }
+  if (engine_ == Engine::automatic) budget.log("engine: cyk, since a table is asked for");
+  return fill_table(input, budget);
+}
+
+std::unique_ptr<TableChart> Planner::fill_table(const Input& input, Budget& budget) const {
+  if (engine_ == Engine::textbook) throw Error(Fault::usage, "this build lacks that engine");
+  if (engine_ == Engine::cyk) budget.log("engine: cyk, as asked");
   return cyk_.chart(input, budget);
 }
 

@@ -9,6 +9,8 @@
 
 namespace cyk {
 
+class EarleyEngine;
+
 // Immutable and thread-safe. An engine is prepared when it is first chosen.
 class Planner {
  public:
@@ -21,10 +23,17 @@ class Planner {
   Counted count(const Input& input, Budget& budget) const;
 
  private:
+  // What `run` gives with the earley engine; nothing if the input is one for a table.
+  template <class Run>
+  auto try_earley(const Input& input, Budget& budget, Run run) const;
+  std::unique_ptr<Chart> earley_chart(const Input& input, Budget& budget) const;
+  std::unique_ptr<TableChart> fill_table(const Input& input, Budget& budget) const;
+
   const BinaryForm& form_;
   const Alphabet& alphabet_;
   Engine engine_;
   CykEngine cyk_;
+  Lazy<EarleyEngine> earley_;
 };
 
 }  // namespace cyk

@@ -1,0 +1,170 @@
+#include "engines/earley/automaton.h"
+
+#include <array>
+#include <utility>
+
+namespace cyk::earley {
+namespace {
+
+constexpr std::size_t kFewestSlots = 1 << 8;
+constexpr std::size_t kMostSlots = 1 << 19;
+// Odd, and long enough to leave the run of slots that one state's letters fill.
+constexpr std::size_t kProbeStride = 167;
+constexpr std::size_t kBytesBeforeCollection = std::size_t{16} << 20;
+constexpr std::uint64_t kWorkBetweenQuestions = 1 << 12;
+
+}  // namespace
+
+Automaton::Automaton(const CornerGrammar& grammar, Purpose purpose, Anchoring anchoring)
+    : stepper_(grammar, purpose),
+      purpose_(purpose),
+      anchoring_(anchoring),
+      slots_(kFewestSlots),
+      mask_(kFewestSlots - 1),
+      next_collection_(kBytesBeforeCollection) {
+  // Unanchored, the first item is added at each step instead, so the start holds one that leads nowhere.
+  const Item first =
+      anchoring == Anchoring::at_start ? stepper_.first_item() : Item{grammar.end_marker(), kEmptyContext, {}};
+  start_ = stepper_.contexts().intern({&first, 1});
+  restart();
+  stepper_.poll = [this] {
+    budget_->poll();
+    memory_.resize(bytes());
+  };
+}
+
+void Automaton::charge_to(Budget& budget) {
+  budget_ = &budget;
+  memory_ = Reservation(budget, 0, "the earley engine");
+}
+
+void Automaton::release() {
+  memory_ = {};
+  budget_ = nullptr;
+}
+
+std::size_t Automaton::bytes() const {
+  return stepper_.bytes() + bytes_of(slots_) + bytes_of(transitions_) + bytes_of(path_);
+}
+
+std::optional<Verdict> Automaton::run(const Input& input, const Impatience& gives_up) {
+  restart();
+  Position taken = 0;
+  const std::uint64_t earlier_work = stepper_.work();
+  std::uint64_t next_question = earlier_work + kWorkBetweenQuestions;
+  bool gave_up = false;
+  const std::function<bool(std::size_t)> stops_at = [&](std::size_t in_block) {
+    if (!gives_up || stepper_.work() < next_question) return false;
+    next_question = stepper_.work() + kWorkBetweenQuestions;
+    return gave_up = gives_up(taken + static_cast<Position>(in_block), stepper_.work() - earlier_work);
+  };
+  const auto take_block = [&](std::span<const Letter> block) {
+    const std::size_t count = purpose_ == Purpose::parsing ? take_all<Purpose::parsing>(block, stops_at)
+                                                           : take_all<Purpose::recognition>(block, stops_at);
+    taken += static_cast<Position>(count);
+    return count == block.size();
+  };
+
+  Cursor cursor = input.cursor();
+  bool alive = true;
+  for (auto block = cursor.next(); alive && !block.empty(); block = cursor.next()) {
+    alive = take_block(block);
+    stepper_.poll();
+  }
+  if (alive && take_block(std::array{stepper_.grammar().end_letter()})) return Verdict{.accepted = true};
+  if (gave_up) return std::nullopt;
+  return rejection(taken);
+}
+
+// Returns how many it took.
+template <Purpose ThePurpose>
+std::size_t Automaton::take_all(std::span<const Letter> letters, const std::function<bool(std::size_t)>& stops_at) {
+  const std::size_t recorded = path_.size();
+  if constexpr (ThePurpose == Purpose::parsing) {
+    memory_.resize(bytes() + letters.size() * sizeof(TransitionId));
+    path_.resize(recorded + letters.size());
+  }
+  Code state = state_;
+  std::size_t i = 0;
+  for (; i < letters.size(); ++i) {
+    const Letter letter = letters[i];
+    const Slot* slot = &slots_[(state + letter.value) & mask_];
+    if (slot->from != state || slot->letter != letter) [[unlikely]] {
+      slot = &probe(state, letter);
+      if (slot->from == kDead) {
+        if (stops_at(i)) break;
+        state_ = state;
+        slot = &find_or_step(letter);
+        state = state_;
+      }
+    }
+    if (slot->to == kDead) break;
+    state = slot->to;
+    if constexpr (ThePurpose == Purpose::parsing) path_[recorded + i] = slot->transition;
+  }
+  state_ = state;
+  return i;
+}
+
+// The slot of that step, or the free one where it belongs.
+inline Automaton::Slot& Automaton::probe(Code from, Letter letter) {
+  for (std::size_t at = from + letter.value;; at += kProbeStride) {
+    Slot& slot = slots_[at & mask_];
+    if (slot.from == kDead || (slot.from == from && slot.letter == letter)) return slot;
+  }
+}
+
+// May renumber the current state.
+const Automaton::Slot& Automaton::find_or_step(Letter letter) {
+  if (const Slot& known = probe(state_, letter); known.from != kDead) return known;
+  if (purpose_ == Purpose::recognition && stepper_.contexts().bytes() > next_collection_) collect();
+  if (++used_slots_ * 3 > mask_) make_room();
+
+  const StateId from = state_of(state_);
+  const std::span<const Item> items = stepper_.contexts().items(from);
+  items_.assign(items.begin(), items.end());
+  const bool restarts = anchoring_ == Anchoring::anywhere && letter != stepper_.grammar().end_letter();
+  if (restarts) items_.push_back(stepper_.first_item());
+  const ContextId here = stepper_.step(items_, letter);
+  const StateId to = restarts && items_.empty() ? start_ : stepper_.contexts().intern(items_);
+
+  Slot& slot = probe(state_, letter);
+  slot = {state_, letter, code_of(to)};
+  if (purpose_ == Purpose::parsing) slot.transition = transitions_.add({from, letter, here, to});
+  return slot;
+}
+
+// A table too large for the processor's caches is no quicker than stepping again, so a full one is emptied.
+void Automaton::make_room() {
+  if (slots_.size() == kMostSlots) {
+    std::ranges::fill(slots_, Slot());
+    used_slots_ = 1;
+    return;
+  }
+  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
+  mask_ = slots_.size() - 1;
+  for (const Slot& slot : old) {
+    if (slot.from != kDead) probe(slot.from, slot.letter) = slot;
+  }
+}
+
+void Automaton::collect() {
+  std::array roots{Item{.context = start_}, Item{.context = state_of(state_)}};
+  stepper_.contexts().keep_only(roots);
+  start_ = roots[0].context;
+  state_ = code_of(roots[1].context);
+  std::ranges::fill(slots_, Slot());
+  used_slots_ = 0;
+  ++collections_;
+  next_collection_ = std::max(kBytesBeforeCollection, 4 * stepper_.contexts().bytes());
+}
+
+Verdict Automaton::rejection(Position valid_prefix) {
+  Verdict verdict{.valid_prefix = valid_prefix};
+  const std::span<const Item> items = stepper_.contexts().items(state_of(state_));
+  verdict.expected = stepper_.expected(std::vector(items.begin(), items.end()));
+  verdict.end_expected = std::erase(verdict.expected, stepper_.grammar().end_marker()) > 0;
+  return verdict;
+}
+
+}  // namespace cyk::earley

@@ -1,0 +1,113 @@
+// Earley's steps as a deterministic automaton that is built while it runs.
+//
+// Its states are interned like contexts, and each step from a state on a letter is remembered. Text that stays within
+// structures seen before costs one table look-up a token. For recognition, what the current state cannot reach is
+// dropped from time to time, so memory grows with the nesting of the input and not with its length.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/budget.h"
+#include "engines/earley/stepper.h"
+#include "forest/chart.h"
+#include "input/input.h"
+
+namespace cyk::earley {
+
+using StateId = ContextId;
+using TransitionId = Index<struct TransitionTag>;
+
+struct Transition {
+  StateId from;
+  Letter letter;
+  ContextId here;  // every item between the two tokens that awaits a nonterminal
+  StateId to;
+};
+
+// Asked now and then, with the tokens taken and the Stepper's work on them, whether to give up.
+using Impatience = std::function<bool(Position tokens, std::uint64_t work)>;
+
+enum class Anchoring {
+  at_start,  // a sentence begins before the first token
+  anywhere,  // one may begin before any token; an empty one is not accepted
+};
+
+class Automaton {
+ public:
+  Automaton(const CornerGrammar& grammar, Purpose purpose, Anchoring anchoring = Anchoring::at_start);
+  Automaton(const Automaton&) = delete;
+  Automaton& operator=(const Automaton&) = delete;
+
+  // Work and memory count against `budget` until `release`. Everything below needs that.
+  void charge_to(Budget& budget);
+  void release();
+  std::size_t bytes() const;
+
+  // The whole input, from the start. None if it gave up.
+  std::optional<Verdict> run(const Input& input, const Impatience& gives_up);
+
+  void restart() { state_ = code_of(start_); }
+  // Moves on, unless no sentence goes on with that letter.
+  bool take(Letter letter) {
+    const Code next = slot_after(letter).to;
+    if (next != kDead) state_ = next;
+    return next != kDead;
+  }
+  bool accepts() { return slot_after(stepper_.grammar().end_letter()).to != kDead; }
+  // Equal only for equal states, over the automaton's whole life.
+  std::uint64_t state_name() const { return std::uint64_t{collections_} << 32 | state_; }
+
+  // What parsing records: a transition for each token taken, and one for the end if it was accepted.
+  Stepper& stepper() { return stepper_; }
+  const IndexVector<TransitionId, Transition>& transitions() const { return transitions_; }
+  std::span<const TransitionId> path() const { return path_; }
+
+ private:
+  // A state's id, scrambled once so that a look-up need only add the letter.
+  using Code = std::uint32_t;
+  static constexpr Code kDead = 0;
+  static Code code_of(StateId state) { return state.value * 0x9E3779B1U; }
+  static StateId state_of(Code code) { return StateId(Code{code * 0x0E8B2F51U}); }
+
+  struct Slot {
+    Code from = kDead;  // in a free slot
+    Letter letter;
+    Code to = kDead;
+    TransitionId transition;
+  };
+
+  const Slot& slot_after(Letter letter) {
+    const Slot& slot = slots_[(state_ + letter.value) & mask_];
+    return slot.from == state_ && slot.letter == letter ? slot : find_or_step(letter);
+  }
+  template <Purpose ThePurpose>
+  std::size_t take_all(std::span<const Letter> letters, const std::function<bool(std::size_t)>& stops_at);
+  Slot& probe(Code from, Letter letter);
+  const Slot& find_or_step(Letter letter);
+  void make_room();
+  void collect();
+  Verdict rejection(Position valid_prefix);
+
+  Stepper stepper_;
+  Purpose purpose_;
+  Anchoring anchoring_;
+  StateId start_;
+  Code state_ = kDead;
+  std::vector<Item> items_;
+
+  std::vector<Slot> slots_;
+  std::size_t mask_;
+  std::size_t used_slots_ = 0;
+  std::size_t next_collection_;
+  std::uint32_t collections_ = 0;
+
+  IndexVector<TransitionId, Transition> transitions_;
+  std::vector<TransitionId> path_;
+  Budget* budget_ = nullptr;
+  Reservation memory_;
+};
+
+}  // namespace cyk::earley

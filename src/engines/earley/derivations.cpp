@@ -1,0 +1,252 @@
+#include "engines/earley/derivations.h"
+
+#include <functional>
+
+#include "base/error.h"
+
+namespace cyk::earley {
+namespace {
+
+constexpr std::size_t kLinksBetweenPolls = 1 << 12;
+constexpr std::size_t kMaxOrigins = std::size_t{1} << 31;
+
+bool holds(std::span<const Position> descending, Position position) {
+  return std::ranges::binary_search(descending, position, std::greater());
+}
+
+}  // namespace
+
+Derivations::Derivations(Automaton& automaton, Budget& budget)
+    : automaton_(automaton),
+      stepper_(automaton.stepper()),
+      form_(stepper_.grammar().form()),
+      budget_(budget),
+      memory_(budget, 0, "the forest"),
+      graph_of_(automaton.transitions().size()) {}
+
+std::size_t Derivations::bytes() const {
+  return graphs_.size() * sizeof(Graph) + graph_bytes_ + origins_.size() * sizeof(Origins) + origins_index_.bytes() +
+         positions_.size() * sizeof(Position);
+}
+
+void Derivations::forget() {
+  for (const Graph& graph : graphs_) graph_of_[graph.transition] = {};
+  graphs_.clear();
+  graph_bytes_ = 0;
+  origins_.clear();
+  origins_index_ = {};
+  positions_.clear();
+}
+
+void Derivations::spend(std::size_t work) {
+  if ((work_since_poll_ += work) < kLinksBetweenPolls) return;
+  work_since_poll_ = 0;
+  budget_.poll();
+  // Vectors double as they grow.
+  memory_.resize(bytes() * 3 / 2 + bytes_of(graph_of_) + bytes_of(pending_));
+}
+
+Completion Derivations::completion_of(Node node) {
+  const ContextId here = automaton_.transitions()[automaton_.path()[node.start]].here;
+  return {node.symbol, stepper_.contexts().narrow(here, node.symbol)};
+}
+
+Derivations::Graph& Derivations::graph_at(Position position) {
+  const TransitionId id = automaton_.path()[position];
+  if (graph_of_[id].valid()) return graphs_[graph_of_[id]];
+
+  const Transition& transition = automaton_.transitions()[id];
+  const std::span<const Item> items = stepper_.contexts().items(transition.from);
+  state_.assign(items.begin(), items.end());
+  trace_.consequences.clear();
+  trace_.wide.clear();
+  trace_.skipped.clear();
+  stepper_.step(state_, transition.letter, &trace_);
+
+  Graph graph{.transition = id, .wide = trace_.wide};
+  graph.arcs.reserve(trace_.consequences.size() + trace_.skipped.size());
+  for (const Consequence& consequence : trace_.consequences) add_arc(consequence, graph.arcs);
+  for (const auto& [first, last] : trace_.skipped) graph.arcs.push_back({target_of(last), {.child = first}});
+  std::sort(graph.arcs.begin(), graph.arcs.end());
+  graph_bytes_ += bytes_of(graph.arcs) + bytes_of(graph.wide);
+  graph_of_[id] = graphs_.add(std::move(graph));
+  return graphs_.back();
+}
+
+// The two rules above the start symbol are no part of the forest.
+void Derivations::add_arc(const Consequence& consequence, std::vector<Arc>& arcs) const {
+  const auto [rule, context, child, role, finishes] = consequence;
+  if (rule.value >= form_.rule_count()) return;
+  const Target target = finishes ? target_of({form_.rule(rule).head, context}) : target_of_item(rule, context);
+  arcs.push_back({target, {rule, role, child}});
+}
+
+// Replaces the chains that end in `target` by their links.
+void Derivations::unfold_chains(Graph& graph, Target target) {
+  const auto is_chain = [&](const Arc& arc) { return arc.target == target && !arc.way.rule.valid(); };
+  std::vector<Arc> links;
+  for (const Arc& arc : std::ranges::equal_range(graph.arcs, target, {}, &Arc::target)) {
+    if (!is_chain(arc)) continue;
+    for (Completion at = arc.way.child; const auto next = stepper_.sole_consequence(at);) {
+      add_arc(*next, links);
+      at = {form_.rule(next->rule).head, next->context};
+      spend(1);
+    }
+  }
+  graph_bytes_ -= bytes_of(graph.arcs);
+  std::erase_if(graph.arcs, is_chain);
+  graph.arcs.insert(graph.arcs.end(), links.rbegin(), links.rend());
+  sort_distinct(graph.arcs);
+  graph_bytes_ += bytes_of(graph.arcs);
+}
+
+void Derivations::list_ways(Position end, Target target, std::vector<Way>& ways) {
+  Graph& graph = graph_at(end);
+  const auto copy_arcs = [&] {
+    ways.clear();
+    auto arc = std::ranges::lower_bound(graph.arcs, target, {}, &Arc::target);
+    for (; arc != graph.arcs.end() && arc->target == target; ++arc) ways.push_back(arc->way);
+  };
+  copy_arcs();
+  if (!ways.empty() && !ways.back().rule.valid()) {
+    unfold_chains(graph, target);
+    copy_arcs();
+  }
+  spend(1 + ways.size() + graph.wide.size());
+  if (graph.wide.empty() || target.key >= form_.symbol_count()) return;
+
+  for (const Completion child : graph.wide) {
+    const std::uint64_t place = Item{child.symbol, target.context}.place();
+    for (const Item& item :
+         std::ranges::equal_range(stepper_.contexts().items(child.context), place, {}, &Item::place)) {
+      if (item.rule.value >= form_.rule_count()) continue;
+      if (target_of({form_.rule(item.rule).head, item.context}) == target)
+        ways.push_back({item.rule, Role::pair, child});
+    }
+  }
+  std::sort(ways.begin(), ways.end());
+}
+
+Derivations::OriginsId Derivations::find(Place place) const {
+  return origins_index_.find(hash_node({SymbolId(place.target.key), place.target.context.value, place.end}),
+                             [&](OriginsId id) { return origins_[id].place == place; });
+}
+
+std::span<const Position> Derivations::positions(OriginsId id) const {
+  const Origins& found = origins_[id];
+  return {found.count == 1 ? &found.first : &positions_[found.first], found.count};
+}
+
+std::span<const Position> Derivations::origins(Position end, Target target) {
+  pending_.assign(1, {end, target});
+  while (!pending_.empty()) {
+    if (find(pending_.back()).valid()) {
+      pending_.pop_back();
+    } else {
+      try_to_settle(pending_.back());
+    }
+  }
+  return positions(find({end, target}));
+}
+
+// Records the origins of the last pending place and drops it, or else adds the places that it must wait for.
+void Derivations::try_to_settle(Place place) {
+  const std::size_t height = pending_.size();
+  sources_.clear();
+  gathered_.clear();
+  const auto need = [&](Place other) {
+    const OriginsId id = find(other);
+    if (!id.valid()) pending_.push_back(other);
+    return id;
+  };
+  list_ways(place.end, place.target, ways_);
+  for (const Way& way : ways_) {
+    const Target item = target_of_item(way.rule, place.target.context);
+    if (form_.is_terminal(way.child.symbol)) {
+      if (way.role == Role::pair) {
+        sources_.push_back(need({place.end - 1, item}));
+      } else {
+        gathered_.push_back(place.end - 1);
+      }
+      continue;
+    }
+    const Target below = target_of(way.child);
+    if (below == place.target) continue;
+    const OriginsId child = need({place.end, below});
+    if (way.role != Role::pair) {
+      sources_.push_back(child);
+    } else if (child.valid()) {
+      for (const Position split : positions(child)) sources_.push_back(need({split, item}));
+    }
+  }
+  spend(sources_.size());
+  if (pending_.size() > height) return;
+  pending_.pop_back();
+  record(place);
+}
+
+// Its origins are those of `sources_` and those in `gathered_`.
+void Derivations::record(Place place) {
+  Origins result{place};
+  if (sources_.size() == 1 && gathered_.empty()) {
+    result.count = origins_[sources_.front()].count;
+    result.first = origins_[sources_.front()].first;
+  } else {
+    // Each source is in order already, so that merging stays linear in what it reads.
+    for (const OriginsId source : sources_) {
+      merged_.clear();
+      std::ranges::set_union(gathered_, positions(source), std::back_inserter(merged_), std::greater());
+      gathered_.swap(merged_);
+      spend(gathered_.size() / 8);
+    }
+    gathered_.erase(std::unique(gathered_.begin(), gathered_.end()), gathered_.end());
+    if (positions_.size() > kMaxOrigins) throw Error(Fault::limit, "the forest has more than two billion nodes");
+    result.count = static_cast<std::uint32_t>(gathered_.size());
+    result.first = result.count == 1 ? gathered_.front() : static_cast<std::uint32_t>(positions_.size());
+    if (result.count > 1) positions_.insert(positions_.end(), gathered_.begin(), gathered_.end());
+  }
+  origins_index_.intern(hash_node({SymbolId(place.target.key), place.target.context.value, place.end}),
+                        origins_.add(result), [](OriginsId) { return false; });
+}
+
+// Valid until the next call.
+std::span<const Position> Derivations::known_origins(Position end, Completion child) {
+  token_start_ = end - 1;
+  return form_.is_terminal(child.symbol) ? std::span(&token_start_, 1) : positions(find({end, target_of(child)}));
+}
+
+void Derivations::expand(Node node, std::size_t limit, std::vector<Edge>& edges) {
+  const std::size_t first = edges.size();
+  if (node.start == node.end) {
+    expand_empty(node, edges);
+  } else {
+    const Target target = target_of(completion_of(node));
+    list_ways(node.end, target, ways_);
+    for (const Way& way : ways_) {
+      if (form_.rule(way.rule).head != node.symbol) continue;
+      if (edges.size() - first >= limit && way.rule != edges.back().rule) break;
+      const std::span<const Position> starts = known_origins(node.end, way.child);
+      if (way.role != Role::pair) {
+        if (holds(starts, node.start)) edges.push_back({way.rule, way.role == Role::left ? node.end : node.start});
+        continue;
+      }
+      const Target item = target_of_item(way.rule, target.context);
+      for (const Position split : starts) {
+        if (split <= node.start) break;
+        if (holds(positions(find({split, item})), node.start)) edges.push_back({way.rule, split});
+      }
+    }
+    std::sort(edges.begin() + static_cast<std::ptrdiff_t>(first), edges.end(),
+              [](Edge a, Edge b) { return a.rule != b.rule ? a.rule < b.rule : a.split > b.split; });
+  }
+  if (edges.size() - first > limit) edges.resize(first + limit);
+}
+
+void Derivations::expand_empty(Node node, std::vector<Edge>& edges) const {
+  const auto can_be_empty = [&](SymbolId child) { return !child.valid() || form_.is_nullable(child); };
+  for (const BinaryRuleId id : form_.rules_of(node.symbol)) {
+    if (can_be_empty(form_.rule(id).left) && can_be_empty(form_.rule(id).right)) edges.push_back({id, node.end});
+  }
+}
+
+}  // namespace cyk::earley

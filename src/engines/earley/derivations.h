@@ -1,0 +1,123 @@
+// The forest of an accepted input, recovered backwards from the path of the automaton.
+//
+// The path holds no positions. So each transition that is asked about is replayed, once, to learn its links; and the
+// positions where a completion or an item began, its origins, are found by following links leftwards. Only what lies
+// in a whole parse is ever visited, so time and memory are those of the forest: linear if there is one tree.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engines/earley/automaton.h"
+
+namespace cyk::earley {
+
+// A completion or an item, at some position. Symbols on one cycle of unit steps have the same origins, and share one.
+struct Target {
+  std::uint32_t key;
+  ContextId context;
+
+  friend auto operator<=>(const Target&, const Target&) = default;
+};
+
+// One way to reach a target: `child` ends at the same position.
+struct Way {
+  BinaryRuleId rule;
+  Role role;
+  Completion child;
+
+  friend auto operator<=>(const Way&, const Way&) = default;
+};
+
+class Derivations {
+ public:
+  // The automaton has parsed and accepted.
+  Derivations(Automaton& automaton, Budget& budget);
+
+  Target target_of(Completion completion) const {
+    return {form_.unit_components().of[completion.symbol].value, completion.context};
+  }
+  Target target_of_item(BinaryRuleId rule, ContextId context) const {
+    return {static_cast<std::uint32_t>(form_.symbol_count()) + rule.value, context};
+  }
+  // What a node that is not empty is, at its end.
+  Completion completion_of(Node node);
+
+  // The functions below are for parts of a whole parse. Skipped chains are unfolded from above, so every ancestor
+  // that ends at the same position must have been asked about first. `origins` asks about all descendants.
+
+  // In the order that trees prefer, but for splits.
+  void list_ways(Position end, Target target, std::vector<Way>& ways);
+  // Descending, and valid until the next call.
+  std::span<const Position> origins(Position end, Target target);
+  // As in Chart.
+  void expand(Node node, std::size_t limit, std::vector<Edge>& edges);
+
+  std::size_t bytes() const;
+  // Frees all that has been found.
+  void forget();
+
+ private:
+  using GraphId = Index<struct GraphTag>;
+  using OriginsId = Index<struct OriginsTag>;
+
+  struct Arc {
+    Target target;
+    Way way;  // without a rule, it stands for a skipped chain that starts at the child
+
+    friend auto operator<=>(const Arc&, const Arc&) = default;
+  };
+  struct Graph {
+    TransitionId transition;
+    std::vector<Arc> arcs;  // sorted
+    std::vector<Completion> wide;
+  };
+  struct Place {
+    Position end;
+    Target target;
+
+    bool operator==(const Place&) const = default;
+  };
+  struct Origins {
+    Place place;
+    std::uint32_t count;
+    std::uint32_t first;  // in `positions_`; or the origin itself, if there is one
+  };
+
+  Graph& graph_at(Position position);
+  void add_arc(const Consequence& consequence, std::vector<Arc>& arcs) const;
+  void unfold_chains(Graph& graph, Target target);
+  OriginsId find(Place place) const;
+  std::span<const Position> positions(OriginsId id) const;
+  std::span<const Position> known_origins(Position end, Completion child);
+  void try_to_settle(Place place);
+  void record(Place place);
+  void expand_empty(Node node, std::vector<Edge>& edges) const;
+  void spend(std::size_t work);
+
+  Automaton& automaton_;
+  Stepper& stepper_;
+  const BinaryForm& form_;
+  Budget& budget_;
+  Reservation memory_;
+  std::size_t work_since_poll_ = 0;
+
+  IndexVector<TransitionId, GraphId> graph_of_;
+  IndexVector<GraphId, Graph> graphs_;
+  std::size_t graph_bytes_ = 0;
+  IndexVector<OriginsId, Origins> origins_;
+  HashIndex<OriginsId> origins_index_;
+  std::vector<Position> positions_;
+
+  // Scratch.
+  Trace trace_;
+  std::vector<Item> state_;
+  std::vector<Way> ways_;
+  std::vector<Place> pending_;
+  std::vector<OriginsId> sources_;
+  std::vector<Position> gathered_;
+  std::vector<Position> merged_;
+  Position token_start_ = 0;
+};
+
+}  // namespace cyk::earley

@@ -1,0 +1,326 @@
+#include "engines/earley/first_tree.h"
+
+#include <cstring>
+#include <map>
+
+#include "base/error.h"
+#include "engines/earley/derivations.h"
+#include "engines/earley/rivals.h"
+#include "forest/ordered_trees.h"
+
+namespace cyk::earley {
+namespace {
+
+constexpr std::size_t kBytesBeforeForgetting = std::size_t{8} << 20;
+// Lists of rules are copied in whole blocks of this many, so each has that much slack after it.
+constexpr std::size_t kCopyBlock = 4;
+constexpr std::size_t kRulesBetweenPolls = 1 << 14;
+
+// The forest below one node, whose origins have been asked for.
+class Subforest : public Chart {
+ public:
+  Subforest(const BinaryForm& form, Derivations& derivations, Node root)
+      : Chart(form), derivations_(derivations), root_(root) {}
+
+  Node root() const override { return root_; }
+  Position length() const override { return root_.end; }
+  bool accepted() const override { return true; }
+  Verdict verdict() const override { return {.accepted = true}; }
+  void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
+    derivations_.expand(node, limit, edges);
+  }
+
+ private:
+  Derivations& derivations_;
+  Node root_;
+};
+
+// An item whose right child the walk is in, and how many rules were open when it went in.
+struct Frame {
+  BinaryRuleId rule;  // none at the bottom
+  ContextId context;
+  std::uint32_t open_rules = 0;
+};
+
+using StrideId = Index<struct StrideTag>;
+
+// What the walk does at one position: down from an item to the last token, or to a subtree that it hands over.
+struct Stride {
+  BinaryRuleId rule;  // with `context`, the item
+  ContextId context;
+  StrideId next;  // at the same transition
+  // In `stride_rules_`: those that it closes, then those that it leaves open.
+  std::uint32_t first_rule = 0;
+  std::uint32_t closed = 0;
+  std::uint32_t opened = 0;
+  std::uint32_t first_frame = 0;
+  std::uint32_t frames = 0;
+  // In `stride_subtrees_`. Of these it hands over the one that starts last.
+  std::uint32_t first_subtree = 0;
+  std::uint32_t subtrees = 0;
+  Frame onward;  // the item before the token, if it is the stride's own
+};
+
+// A stack of rules that is filled without a check for each one.
+struct RuleStack {
+  std::vector<RuleId> rules;
+  std::size_t size = 0;
+
+  bool has_room(std::size_t more) const { return size + more + kCopyBlock <= rules.size(); }
+  void push(const RuleId* from, std::size_t count) {
+    RuleId* to = rules.data() + size;
+    size += count;
+    std::size_t i = 0;
+    do {
+      std::memcpy(to + i, from + i, kCopyBlock * sizeof(RuleId));
+    } while ((i += kCopyBlock) < count);
+  }
+};
+
+// Going leftwards, a rule is opened before its children and closed after them. The closed ones are the preorder,
+// reversed.
+class Walk {
+ public:
+  Walk(Automaton& automaton, Budget& budget)
+      : form_(automaton.stepper().grammar().form()),
+        path_(automaton.path()),
+        budget_(budget),
+        memory_(budget, 0, "the tree"),
+        derivations_(automaton, budget),
+        rivals_(automaton, budget),
+        first_stride_(automaton.transitions().size()),
+        position_(static_cast<Position>(path_.size() - 1)) {}
+
+  FirstTree run() {
+    frames_.emplace_back();
+    descend(derivations_.completion_of({form_.start(), 0, position_}));
+    for (Frame at = take(finish_stride({})); at.rule.valid();) at = take(stride_from(at));
+    closed_.rules.resize(closed_.size);
+    std::ranges::reverse(closed_.rules);
+    return {{std::move(closed_.rules)}, several_};
+  }
+
+ private:
+  const Stride& stride_from(Frame item) {
+    for (StrideId id = first_stride_[path_[position_]]; id.valid(); id = strides_[id].next) {
+      if (strides_[id].rule == item.rule && strides_[id].context == item.context) return strides_[id];
+    }
+    return plan_stride(item);
+  }
+
+  // Returns the item that the walk arrives at.
+  Frame take(const Stride& stride) {
+    if (!closed_.has_room(stride.closed)) make_room(closed_, stride.closed);
+    if (!open_.has_room(stride.opened)) make_room(open_, stride.opened);
+    for (std::uint32_t i = 0; i < stride.frames; ++i) {
+      frames_.push_back(stride_frames_[stride.first_frame + i]);
+      frames_.back().open_rules += static_cast<std::uint32_t>(open_.size);
+    }
+    const RuleId* rules = stride_rules_.data() + stride.first_rule;
+    closed_.push(rules, stride.closed);
+    open_.push(rules + stride.closed, stride.opened);
+    if (stride.subtrees == 0) {
+      --position_;
+      if (stride.onward.rule.valid()) return stride.onward;
+    } else {
+      hand_over(std::span(stride_subtrees_).subspan(stride.first_subtree, stride.subtrees));
+    }
+    const Frame frame = frames_.back();
+    frames_.pop_back();
+    close(std::span(open_.rules).subspan(frame.open_rules, open_.size - frame.open_rules));
+    open_.size = frame.open_rules;
+    return frame;
+  }
+
+  void close(std::span<const RuleId> preorder) {
+    if (!closed_.has_room(preorder.size())) make_room(closed_, preorder.size());
+    std::ranges::reverse_copy(preorder, closed_.rules.data() + closed_.size);
+    closed_.size += preorder.size();
+  }
+
+  void make_room(RuleStack& stack, std::size_t more) {
+    const std::size_t size = stack.size + more + kCopyBlock + std::min(kRulesBetweenPolls, 8 * path_.size());
+    if (size > RuleId::kNone) throw Error(Fault::limit, "the tree has more than four billion nodes");
+    budget_.poll();
+    const std::size_t rules = closed_.rules.size() + open_.rules.size() + (size - stack.rules.size());
+    memory_.resize(rules * sizeof(RuleId) + bytes_of(frames_) + bytes_of(first_stride_));
+    if (size > stack.rules.capacity()) {
+      // The tree is likely to go on as it began, and moving it is dear.
+      const std::uint64_t likely = std::uint64_t{size} * path_.size() / (path_.size() - position_);
+      const std::uint64_t wanted =
+          std::clamp<std::uint64_t>(likely + likely / 4, size + size / 2, std::uint64_t{size} * 16);
+      stack.rules.reserve(std::min(wanted, size + budget_.available() / sizeof(RuleId) / 2));
+    }
+    stack.rules.resize(size);
+  }
+
+  void hand_over(std::span<const Completion> candidates) {
+    Node node{candidates.front().symbol, 0, position_};
+    for (const Completion candidate : candidates) {
+      const std::span<const Position> origins = derivations_.origins(position_, derivations_.target_of(candidate));
+      several_ = several_ || origins.size() > 1;
+      node.start = std::max(node.start, origins.front());
+    }
+    close(first_tree_of(node));
+    position_ = node.start;
+    if (derivations_.bytes() > kBytesBeforeForgetting) derivations_.forget();
+  }
+
+  std::vector<RuleId> first_tree_of(Node node) {
+    const Subforest forest(form_, derivations_, node);
+    OrderedTrees trees(forest, budget_);
+    Tree tree = *trees.next();
+    several_ = several_ || trees.has_second();
+    return std::move(tree.rules);
+  }
+
+  const std::vector<RuleId>& empty_tree(SymbolId symbol) {
+    const auto [entry, fresh] = empty_trees_.try_emplace(symbol);
+    if (fresh) entry->second = first_tree_of({symbol, 0, 0});
+    budget_.require(entry->second.size() * sizeof(RuleId) * 4, "the tree");
+    return entry->second;
+  }
+
+  const Stride& plan_stride(Frame item) {
+    if (derivations_.bytes() + strides_.size() * sizeof(Stride) > kBytesBeforeForgetting) forget();
+    derivations_.list_ways(position_, derivations_.target_of_item(item.rule, item.context), ways_);
+    if (ways_.size() == 1) {
+      descend(ways_.front().child);
+    } else {
+      plan_handover(ways_);
+    }
+    const TransitionId transition = path_[position_];
+    if (!first_stride_[transition].valid()) planned_transitions_.push_back(transition);
+    const Stride& stride = finish_stride({item.rule, item.context, first_stride_[transition]});
+    first_stride_[transition] = StrideId(strides_.size() - 1);
+    return stride;
+  }
+
+  void forget() {
+    derivations_.forget();
+    for (const TransitionId transition : planned_transitions_) first_stride_[transition] = {};
+    planned_transitions_.clear();
+    strides_.clear();
+    stride_rules_.clear();
+    stride_frames_.clear();
+    stride_subtrees_.clear();
+  }
+
+  // Plans the way down to the last token.
+  void descend(Completion node) {
+    while (!form_.is_terminal(node.symbol)) {
+      std::span<const Way> best;
+      if (!form_.on_unit_cycle(node.symbol)) {
+        derivations_.list_ways(position_, derivations_.target_of(node), ways_);
+        several_ = several_ || ways_.size() > 1;
+        best = best_ways();
+      }
+      if (best.empty()) {
+        plan_.subtrees.push_back(node);
+        return;
+      }
+      const Way way = best.front();
+      const BinaryRule& rule = form_.rule(way.rule);
+      plan_children(rule, way, node.context);
+      if (way.role == Role::pair && !form_.is_terminal(rule.right) &&
+          (best.size() > 1 || rivals_.has_rivals({rule.right, node.context, way.rule}))) {
+        plan_handover(best);
+        return;
+      }
+      node = way.child;
+    }
+  }
+
+  // Of `ways_`, one; or several that differ only in the split; or none, if only positions can tell.
+  std::span<const Way> best_ways() const {
+    const auto ways_as = [&](Role role) -> std::span<const Way> {
+      return std::ranges::equal_range(ways_, std::pair(ways_.front().rule, role), {},
+                                      [](const Way& way) { return std::pair(way.rule, way.role); });
+    };
+    const std::span<const Way> first = ways_as(ways_.front().role);
+    if (first.front().role != Role::pair) return first.first(first.size() == 1 ? 1 : 0);
+    // If the same right child also follows an empty left one, the node can start later.
+    const std::span<const Way> later = ways_as(Role::right);
+    const bool can_start_later = std::ranges::any_of(later, [&](const Way& way) {
+      return form_.is_terminal(way.child.symbol) || std::ranges::binary_search(first, way.child, {}, &Way::child);
+    });
+    if (!can_start_later) return first;
+    return later.first(first.size() == 1 && later.size() == 1 ? 1 : 0);
+  }
+
+  // All but the child that the way leads to.
+  void plan_children(const BinaryRule& rule, const Way& way, ContextId context) {
+    if (rule.source.valid()) plan_.opened.push_back(rule.source);
+    if (way.role == Role::pair) {
+      plan_.frames.push_back({way.rule, context, static_cast<std::uint32_t>(plan_.opened.size())});
+    } else if (way.role == Role::right) {
+      const std::vector<RuleId>& left = empty_tree(rule.left);
+      plan_.opened.insert(plan_.opened.end(), left.begin(), left.end());
+    } else if (rule.is_pair()) {
+      const std::vector<RuleId>& right = empty_tree(rule.right);
+      plan_.closed.insert(plan_.closed.end(), right.rbegin(), right.rend());
+    }
+  }
+
+  void plan_handover(std::span<const Way> ways) {
+    several_ = several_ || ways.size() > 1;
+    for (const Way& way : ways) plan_.subtrees.push_back(way.child);
+  }
+
+  // Stores the plan, and empties it.
+  const Stride& finish_stride(Stride stride) {
+    if (plan_.subtrees.empty() && !plan_.frames.empty()) {
+      stride.onward = plan_.frames.back();
+      plan_.frames.pop_back();
+      for (; plan_.opened.size() > stride.onward.open_rules; plan_.opened.pop_back()) {
+        plan_.closed.push_back(plan_.opened.back());
+      }
+    }
+    const auto move_to = [](auto& store, auto& planned) {
+      const std::pair<std::uint32_t, std::uint32_t> place(store.size(), planned.size());
+      store.insert(store.end(), planned.begin(), planned.end());
+      planned.clear();
+      return place;
+    };
+    std::tie(stride.first_rule, stride.closed) = move_to(stride_rules_, plan_.closed);
+    stride.opened = move_to(stride_rules_, plan_.opened).second;
+    stride_rules_.resize(stride_rules_.size() + kCopyBlock);
+    std::tie(stride.first_frame, stride.frames) = move_to(stride_frames_, plan_.frames);
+    std::tie(stride.first_subtree, stride.subtrees) = move_to(stride_subtrees_, plan_.subtrees);
+    return strides_[strides_.add(stride)];
+  }
+
+  const BinaryForm& form_;
+  std::span<const TransitionId> path_;
+  Budget& budget_;
+  Reservation memory_;
+  Derivations derivations_;
+  Rivals rivals_;
+  std::map<SymbolId, std::vector<RuleId>> empty_trees_;
+
+  IndexVector<TransitionId, StrideId> first_stride_;
+  std::vector<TransitionId> planned_transitions_;
+  IndexVector<StrideId, Stride> strides_;
+  std::vector<RuleId> stride_rules_;
+  std::vector<Frame> stride_frames_;
+  std::vector<Completion> stride_subtrees_;
+  struct {
+    std::vector<RuleId> closed;
+    std::vector<RuleId> opened;
+    std::vector<Frame> frames;
+    std::vector<Completion> subtrees;
+  } plan_;
+  std::vector<Way> ways_;
+
+  Position position_;
+  RuleStack closed_;
+  RuleStack open_;
+  std::vector<Frame> frames_;
+  bool several_ = false;
+};
+
+}  // namespace
+
+FirstTree find_first_tree(Automaton& automaton, Budget& budget) { return Walk(automaton, budget).run(); }
+
+}  // namespace cyk::earley

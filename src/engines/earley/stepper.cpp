@@ -1,0 +1,207 @@
+#include "engines/earley/stepper.h"
+
+namespace cyk::earley {
+namespace {
+
+constexpr std::uint64_t kWorkBetweenPolls = 1 << 13;
+
+}  // namespace
+
+void CompletionSet::clear() {
+  members_.clear();
+  ++round_;
+}
+
+inline CompletionSet::Slot& CompletionSet::slot_for(Completion completion) {
+  const std::uint64_t key = std::uint64_t{completion.context.value} << 24 ^ completion.symbol.value;
+  for (std::size_t at = (key * 0x9E3779B97F4A7C15U) >> 32;; ++at) {
+    Slot& slot = slots_[at & mask_];
+    if (slot.round != round_ || slot.completion == completion) return slot;
+  }
+}
+
+inline void CompletionSet::insert(Completion completion) {
+  Slot& slot = slot_for(completion);
+  if (slot.round == round_) return;
+  slot = {completion, round_};
+  members_.push_back(completion);
+  if (members_.size() * 4 > mask_) grow();
+}
+
+void CompletionSet::grow() {
+  slots_.assign(slots_.size() * 2, {});
+  mask_ = slots_.size() - 1;
+  for (const Completion member : members_) slot_for(member) = {member, round_};
+}
+
+std::size_t Stepper::bytes() const {
+  return contexts_.bytes() + completions_.bytes() + bytes_of(items_) + bytes_of(first_chain_) + bytes_of(chains_);
+}
+
+Item Stepper::first_item() {
+  const Item whole_input{grammar_.top(), kEmptyContext, {}};
+  return {grammar_.begin_marker(), contexts_.intern({&whole_input, 1}), {}};
+}
+
+// Visits the rules that the completion begins to some purpose, with the context of each head. Unless `viable` is
+// null, a rule must await a symbol in it, or none.
+template <class Visit>
+void Stepper::for_each_use(Completion completion, const SymbolRow* viable, Visit visit) {
+  for (const Use& use : grammar_.uses(completion.symbol)) {
+    if (viable != nullptr && use.awaited.valid() && !viable->contains(use.awaited)) continue;
+    const ContextId context =
+        use.head == completion.symbol ? completion.context : contexts_.narrow(completion.context, use.head);
+    if (context != kEmptyContext) visit(use, context);
+  }
+}
+
+ContextId Stepper::step(std::vector<Item>& state, Letter letter, Trace* trace) {
+  complete(state, &grammar_.starting_with(letter), trace);
+  state.clear();
+  std::erase_if(items_, [&](const Item& item) {
+    if (grammar_.is_terminal(item.awaited)) state.push_back(item);
+    return grammar_.is_terminal(item.awaited);
+  });
+  sort_distinct(items_);
+  const ContextId here = contexts_.intern(items_);
+  if (here != kEmptyContext) {
+    const std::span<const SymbolId> terminals = grammar_.terminals(letter);
+    for (const SymbolId terminal : terminals) {
+      const ContextId context = terminals.size() == 1 ? here : contexts_.narrow(here, terminal);
+      if (context != kEmptyContext) state.push_back({terminal, context, {}});
+    }
+  }
+  sort_distinct(state);
+  return here;
+}
+
+std::vector<SymbolId> Stepper::expected(std::span<const Item> state) {
+  complete(state, nullptr, nullptr);
+  std::vector<SymbolId> awaited;
+  awaited.reserve(items_.size());
+  for (const Item& item : items_) awaited.push_back(item.awaited);
+  return grammar_.first_terminals(awaited);
+}
+
+// Finds everything that ends with the last token, and leaves the items that result in `items_`.
+void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Trace* trace) {
+  completions_.clear();
+  items_.clear();
+  for (const Item& item : state) {
+    completions_.insert({item.rule.valid() ? grammar_.head(item.rule) : item.awaited, item.context});
+    if (trace != nullptr && item.rule.valid()) {
+      trace->consequences.push_back({item.rule, item.context, {item.awaited}, Role::pair, true});
+    }
+  }
+  for (std::size_t i = 0; i < completions_.size(); ++i) {
+    const Completion completion = completions_[i];
+    if ((work_ += 1 + grammar_.uses(completion.symbol).size()) > next_poll_) {
+      next_poll_ = work_ + kWorkBetweenPolls;
+      poll();
+    }
+    if (purpose_ == Purpose::parsing && grammar_.is_right_recursive(completion.symbol)) {
+      if (const Completion end = chain_end(completion); end != completion) {
+        completions_.insert(end);
+        if (trace != nullptr) trace->skipped.emplace_back(completion, end);
+        continue;
+      }
+    }
+    finish_items(completion, trace);
+    for_each_use(completion, viable, [&](const Use& use, ContextId context) {
+      if (use.awaited.valid()) {
+        add_item({use.awaited, context, use.rule});
+      } else {
+        completions_.insert({use.head, context});
+      }
+      if (trace != nullptr)
+        trace->consequences.push_back({use.rule, context, completion, use.role, !use.awaited.valid()});
+    });
+  }
+}
+
+inline void Stepper::finish_items(Completion completion, Trace* trace) {
+  const std::span<const Item> waiting = contexts_.items_awaiting(completion.context, completion.symbol);
+  work_ += waiting.size();
+  for (const Item& item : waiting) completions_.insert({grammar_.head(item.rule), item.context});
+  if (trace == nullptr) return;
+  if (waiting.size() > kFewItems) {
+    trace->wide.push_back(completion);
+    return;
+  }
+  for (const Item& item : waiting)
+    trace->consequences.push_back({item.rule, item.context, completion, Role::pair, true});
+}
+
+// For recognition, an item whose head would do nothing but finish other rules gives way to those.
+void Stepper::add_item(Item item) {
+  if (purpose_ == Purpose::parsing || !grammar_.is_right_recursive(item.awaited)) {
+    items_.push_back(item);
+    return;
+  }
+  tails_.clear();
+  pending_tails_.assign(1, item);
+  while (!pending_tails_.empty()) {
+    const Item tail = pending_tails_.back();
+    pending_tails_.pop_back();
+    ++work_;
+    const Completion head{grammar_.head(tail.rule), tail.context};
+    const std::size_t seen = tails_.size();
+    tails_.insert(head);
+    if (tails_.size() == seen) continue;
+    if (!grammar_.is_right_recursive(head.symbol) || !only_finishes(head)) {
+      items_.push_back({item.awaited, tail.context, tail.rule});
+      continue;
+    }
+    for (const Item& above : contexts_.items_awaiting(head.context, head.symbol)) pending_tails_.push_back(above);
+    for_each_use(head, nullptr,
+                 [&](const Use& use, ContextId context) { pending_tails_.push_back({{}, context, use.rule}); });
+  }
+}
+
+bool Stepper::only_finishes(Completion completion) {
+  return std::ranges::none_of(grammar_.uses(completion.symbol), [&](const Use& use) {
+    return use.awaited.valid() && contexts_.narrow(completion.context, use.head) != kEmptyContext;
+  });
+}
+
+std::optional<Consequence> Stepper::sole_consequence(Completion completion) {
+  if (!grammar_.is_right_recursive(completion.symbol)) return std::nullopt;
+  const std::span<const Item> waiting = contexts_.items_awaiting(completion.context, completion.symbol);
+  std::size_t count = waiting.size();
+  Consequence last{};
+  if (count == 1) last = {waiting.front().rule, waiting.front().context, completion, Role::pair, true};
+  for_each_use(completion, nullptr, [&](const Use& use, ContextId context) {
+    ++count;
+    last = {use.rule, context, completion, use.role, !use.awaited.valid()};
+  });
+  // The forest is entered at the start symbol, so no chain goes past that.
+  return count == 1 && last.finishes && grammar_.head(last.rule) != grammar_.goal() ? std::optional(last)
+                                                                                    : std::nullopt;
+}
+
+Completion Stepper::chain_end(Completion completion) {
+  const auto remembered = [&](Completion from) {
+    ChainId id = from.context.value < first_chain_.size() ? first_chain_[from.context] : ChainId();
+    while (id.valid() && chains_[id].symbol != from.symbol) id = chains_[id].next;
+    return id;
+  };
+  path_.clear();
+  Completion end = completion;
+  while (true) {
+    if (const ChainId known = remembered(end); known.valid()) {
+      end = chains_[known].end;
+      break;
+    }
+    const std::optional<Consequence> next = sole_consequence(end);
+    if (!next) break;
+    path_.push_back(end);
+    end = {grammar_.head(next->rule), next->context};
+  }
+  if (!path_.empty()) first_chain_.resize(contexts_.size());
+  for (const Completion link : path_) {
+    first_chain_[link.context] = chains_.add({link.symbol, end, first_chain_[link.context]});
+  }
+  return end;
+}
+
+}  // namespace cyk::earley

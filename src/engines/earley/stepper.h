@@ -1,0 +1,121 @@
+// One step of Earley's method: from the items that took the last token to those that take the next.
+//
+// Nothing is predicted. A finished symbol climbs to the rules that it can begin, as far as its context has a use for
+// their heads, and only items that can take the next letter are kept. A step costs its completions and their links:
+// at worst the square of the position, and a constant on an LR(k) grammar.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engines/earley/contexts.h"
+
+namespace cyk::earley {
+
+// What is kept of right recursion. Either way a step does not climb through all its levels.
+enum class Purpose {
+  recognition,  // nothing: an item is replaced by those that it would finish, so that a long list is a loop
+  parsing,      // all: a chain of completions that leaves no choice is skipped, by Leo's rule
+};
+
+// `child` takes part in `rule`, whose head began in `context`.
+struct Consequence {
+  BinaryRuleId rule;
+  ContextId context;
+  Completion child;
+  Role role;
+  bool finishes;  // else it leaves an item
+};
+
+// How a step came about.
+struct Trace {
+  std::vector<Consequence> consequences;
+  // Completions that finish many items of their contexts. Those are not listed, or a chart would take cubic memory.
+  std::vector<Completion> wide;
+  // The first and the last completion of each chain that was skipped.
+  std::vector<std::pair<Completion, Completion>> skipped;
+};
+
+// A set that is emptied in constant time, and lists its members in the order they came.
+class CompletionSet {
+ public:
+  void clear();
+  void insert(Completion completion);
+  std::size_t size() const { return members_.size(); }
+  Completion operator[](std::size_t i) const { return members_[i]; }
+  std::size_t bytes() const { return bytes_of(slots_) + bytes_of(members_); }
+
+ private:
+  struct Slot {
+    Completion completion;
+    std::uint64_t round = 0;
+  };
+
+  Slot& slot_for(Completion completion);
+  void grow();
+
+  std::vector<Slot> slots_ = std::vector<Slot>(128);
+  std::size_t mask_ = 127;
+  std::vector<Completion> members_;
+  std::uint64_t round_ = 1;
+};
+
+// A state is the sorted items that took the last token. Among them, one without a rule stands for the token itself as
+// the beginning of something, in that context. No sentence goes on from an empty state.
+class Stepper {
+ public:
+  Stepper(const CornerGrammar& grammar, Purpose purpose) : grammar_(grammar), purpose_(purpose), contexts_(grammar) {}
+
+  const CornerGrammar& grammar() const { return grammar_; }
+  Contexts& contexts() { return contexts_; }
+  // The completions and links so far, each a few nanoseconds.
+  std::uint64_t work() const { return work_; }
+  std::size_t bytes() const;
+
+  // The one item of the state before the first token.
+  Item first_item();
+  // Replaces `state` by the next. Returns the context that holds every item here that awaits a nonterminal.
+  ContextId step(std::vector<Item>& state, Letter letter, Trace* trace = nullptr);
+  // The terminals that can follow, ascending.
+  std::vector<SymbolId> expected(std::span<const Item> state);
+  // What a completion leads to, if it is right-recursive and leads to nothing else whatever follows.
+  std::optional<Consequence> sole_consequence(Completion completion);
+
+  // Called every few microseconds of work, even inside a step.
+  std::function<void()> poll;
+
+ private:
+  using ChainId = Index<struct ChainTag>;
+  // Where the chain from one symbol in one context ends.
+  struct Chain {
+    SymbolId symbol;
+    Completion end;
+    ChainId next;  // of the same context
+  };
+
+  template <class Visit>
+  void for_each_use(Completion completion, const SymbolRow* viable, Visit visit);
+  void complete(std::span<const Item> state, const SymbolRow* viable, Trace* trace);
+  void finish_items(Completion completion, Trace* trace);
+  void add_item(Item item);
+  bool only_finishes(Completion completion);
+  Completion chain_end(Completion completion);
+
+  const CornerGrammar& grammar_;
+  Purpose purpose_;
+  Contexts contexts_;
+  std::uint64_t work_ = 0;
+  std::uint64_t next_poll_ = 0;
+  CompletionSet completions_;
+  std::vector<Item> items_;
+
+  CompletionSet tails_;
+  std::vector<Item> pending_tails_;
+  IndexVector<ContextId, ChainId> first_chain_;
+  IndexVector<ChainId, Chain> chains_;
+  std::vector<Completion> path_;
+};
+
+}  // namespace cyk::earley

@@ -1,0 +1,34 @@
+// Decides when the earley engine should give an input up to the cyk engine.
+//
+// It compares counts of work and never reads a clock, so the same input always gets the same engine.
+#pragma once
+
+#include <cstdint>
+
+#include "engines/cyk/cyk_engine.h"
+
+namespace cyk {
+
+class DensityWatch {
+ public:
+  DensityWatch(const BinaryForm& form, const CykEngine& cyk, const Input& input, const Budget& budget)
+      : form_(form), cyk_(cyk), lookahead_(input.cursor()), budget_(budget) {}
+
+  // An earley::Impatience.
+  bool operator()(Position tokens_taken, std::uint64_t work);
+  Position tokens_taken() const { return tokens_taken_; }
+
+ private:
+  double table_seconds() const;
+
+  const BinaryForm& form_;
+  const CykEngine& cyk_;
+  Cursor lookahead_;
+  const Budget& budget_;
+  std::size_t tokens_seen_ = 0;  // by `lookahead_`
+  bool seen_all_ = false;
+  Position tokens_taken_ = 0;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace cyk

@@ -1,0 +1,209 @@
+#include <gtest/gtest.h>
+
+#include "base/error.h"
+#include "engines/cyk/cyk_engine.h"
+#include "engines/earley/earley_engine.h"
+#include "forest/count.h"
+#include "forest/ordered_trees.h"
+#include "support/oracle.h"
+
+namespace cyk::test {
+namespace {
+
+struct Engines {
+  explicit Engines(Grammar source) : grammar(std::move(source)) {}
+  explicit Engines(std::string_view rules) : grammar(make_grammar(rules)) {}
+
+  Grammar grammar;
+  BinaryForm form{grammar};
+  Alphabet alphabet{grammar};
+  EarleyEngine earley{form, alphabet};
+  CykEngine cyk{form, alphabet};
+};
+
+void expect_as_oracle(const Engines& engines, const Word& word) {
+  Budget budget;
+  const Input input(engines.alphabet, word);
+  const Oracle oracle(engines.grammar, word);
+  ASSERT_EQ(disagreement(*engines.earley.chart(input, budget), oracle), "")
+      << show(engines.grammar) << " on " << show(word);
+  ASSERT_EQ(engines.earley.check(input, budget), oracle.verdict()) << show(engines.grammar) << " on " << show(word);
+}
+
+// The verdict, the first tree and whether there is another; and the count, if asked.
+void expect_as_cyk(const Engines& engines, const Word& word, bool counts) {
+  Budget budget;
+  const Input input(engines.alphabet, word);
+  const auto right = engines.cyk.chart(input, budget);
+  const auto chart = engines.earley.chart(input, budget);
+  const auto where = [&] { return show(engines.grammar) + " on " + show(word); };
+  ASSERT_EQ(chart->verdict(), right->verdict()) << where();
+  ASSERT_EQ(engines.earley.check(input, budget), right->verdict()) << where();
+  if (!chart->accepted()) return;
+  OrderedTrees trees(*chart, budget);
+  OrderedTrees right_trees(*right, budget);
+  ASSERT_EQ(trees.next(), right_trees.next()) << where();
+  ASSERT_EQ(trees.has_second(), right_trees.has_second()) << where();
+  if (!counts) return;
+  ASSERT_EQ(count_trees(*chart, budget).to_string(), count_trees(*right, budget).to_string()) << where();
+}
+
+// By rules picked at random, or none if it grows too long.
+std::optional<Word> random_sentence(const Grammar& grammar, std::mt19937& random) {
+  Word word;
+  std::vector<SymbolId> pending{grammar.start()};
+  for (int steps = 0; !pending.empty(); ++steps) {
+    const SymbolId symbol = pending.back();
+    pending.pop_back();
+    if (grammar.is_terminal(symbol)) {
+      word.push_back(grammar.name(symbol));
+      continue;
+    }
+    const auto rules = grammar.rules_of(symbol);
+    if (rules.empty() || steps > 120) return std::nullopt;
+    const auto body = grammar.rule(rules[random() % rules.size()]).body;
+    pending.insert(pending.end(), body.rbegin(), body.rend());
+  }
+  return word;
+}
+
+// Random rules among repetitions and options, as EBNF gives them: the stuff of local ambiguity.
+Grammar random_grammar_with_lists(std::mt19937& random) {
+  const auto pick = [&](std::string_view from) { return std::string(" ") + from[random() % from.size()]; };
+  std::string rules;
+  for (const char head : std::string_view("ABC")) {
+    for (std::size_t count = 1 + random() % 3; count-- > 0;) {
+      rules += std::string(1, head) + " ->";
+      for (std::size_t size = 1 + random() % 3; size-- > 0;) rules += pick("ABCBCWWWXYabc");
+      rules += " ; ";
+    }
+  }
+  const std::string element = pick("abBC");
+  const std::array lists{" | X" + element, element + " | X" + element, element + " X |"};
+  rules += "W -> | W" + pick("aG");
+  rules += " ; G -> a |" + pick("bc");
+  rules += " ; Y -> |" + pick("WXBa");
+  return make_grammar(rules + " ; X ->" + lists[random() % lists.size()]);
+}
+
+Word repeated(const Word& part, std::size_t times, Word before = {}) {
+  for (std::size_t i = 0; i < times; ++i) before.insert(before.end(), part.begin(), part.end());
+  return before;
+}
+
+TEST(Earley, AgreesWithBruteForce) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 300; ++round) {
+    const Engines engines(random_grammar(random));
+    for (const Word& word : all_words(2, 4)) ASSERT_NO_FATAL_FAILURE(expect_as_oracle(engines, word));
+  }
+}
+
+// With --gtest_shuffle it takes that seed, to try other grammars.
+TEST(Earley, AgreesWithCykOnLongerSentences) {
+  std::mt19937 random(GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 4);
+  for (int round = 0; round < 2000; ++round) {
+    const Engines engines(round % 4 == 0 ? random_grammar(random, {.nonterminals = 4, .terminals = 3, .rules = 9})
+                                         : random_grammar_with_lists(random));
+    for (int attempt = 0; attempt < 12; ++attempt) {
+      std::optional<Word> word = random_sentence(engines.grammar, random);
+      if (!word || word->size() < 3) continue;
+      if (attempt == 0) (*word)[random() % word->size()] = "b";
+      ASSERT_NO_FATAL_FAILURE(expect_as_cyk(engines, *word, attempt < 4));
+    }
+  }
+}
+
+TEST(Earley, CountsInDenseForests) {
+  for (const char* rules : {"S -> S S | a", "S -> S S S | S S | a", "S -> A A A ; A -> A A | a A | a"}) {
+    expect_as_cyk(Engines(rules), repeated({"a"}, 40), true);
+  }
+}
+
+// The work of the last question that the engine asked, which is all but its last few thousand steps.
+std::uint64_t work_on(const Engines& engines, const Word& word, bool parses) {
+  Budget budget;
+  const Input input(engines.alphabet, word);
+  std::uint64_t work = 0;
+  const auto watch = [&](Position, std::uint64_t so_far) {
+    work = so_far;
+    return false;
+  };
+  EXPECT_TRUE(parses ? engines.earley.chart(input, budget, watch)->accepted()
+                     : engines.earley.check(input, budget, watch)->accepted);
+  return work;
+}
+
+TEST(Earley, WorkIsLinearWhereItShouldBe) {
+  const Word word = repeated({"a"}, 20000);
+  for (const char* rules : {
+           "S -> a S | a", "S -> S a | a",
+           "S -> A a a ; A -> a A |",           // LR(2)
+           "S -> a T N | a ; T -> S ; N ->",    // right recursion behind a unit rule and an empty symbol
+           "S -> a O ; O -> S |",               // and behind an option
+           "S -> W W W ; W -> | W B ; B -> a",  // white space beside white space
+           "S -> | S W ; W -> a | W a",         // a repetition of repetitions
+       }) {
+    const Engines engines(rules);
+    for (const bool parses : {false, true}) EXPECT_LT(work_on(engines, word, parses), 30 * word.size()) << rules;
+  }
+  EXPECT_LT(work_on(Engines("S -> W W ; W -> a W |"), word, false), 30 * word.size());
+}
+
+TEST(Earley, ALongRunOfAmbiguousSpaceHasItsFirstTreeInLittleMemory) {
+  const Engines engines("S -> W [ W V W ] W ; V -> W { W } W ; W -> | W B ; B -> _");
+  Word word = repeated({"_"}, 50000, {"["});
+  word.insert(word.end(), {"{", "}"});
+  word = repeated({"_"}, 50000, word);
+  word.emplace_back("]");
+  Budget budget({.max_memory = 16 << 20});
+  const Input input(engines.alphabet, word);
+  const FirstTree first = engines.earley.chart(input, budget)->first_tree(budget).value();
+  EXPECT_TRUE(first.one_of_several);
+  EXPECT_EQ(first.tree.rules.size(), 2 + 7 + 2 * 100000);
+}
+
+TEST(Earley, ParsesAndCountsDeepInputs) {
+  constexpr std::size_t kDepth = 100000;
+  for (const auto& [rules, word] :
+       {std::pair("S -> a S b |", repeated({"b"}, kDepth, repeated({"a"}, kDepth))),
+        std::pair("S -> a S |", repeated({"a"}, kDepth)), std::pair("S -> S a |", repeated({"a"}, kDepth))}) {
+    const Engines engines(rules);
+    Budget budget;
+    const Input input(engines.alphabet, word);
+    const auto chart = engines.earley.chart(input, budget);
+    EXPECT_EQ(OrderedTrees(*chart, budget).next()->rules.size(), kDepth + 1) << rules;
+    EXPECT_EQ(count_trees(*chart, budget).to_string(), "1") << rules;
+  }
+}
+
+TEST(Earley, CheckFreesWhatIsClosed) {
+  const Engines engines("L -> | L S ; S -> a S c | b S d | x");
+  std::mt19937 random(5);
+  std::string text;
+  for (int group = 0; group < 1000; ++group) {
+    std::string closers;
+    for (int depth = 0; depth < 1000; ++depth) {
+      const bool first_kind = random() % 2 == 0;
+      text += first_kind ? "a " : "b ";
+      closers += first_kind ? " c" : " d";
+    }
+    text += "x " + std::string(closers.rbegin(), closers.rend());
+  }
+  Budget budget({.max_memory = 64 << 20});
+  EXPECT_TRUE(engines.earley.check(Input(engines.alphabet, text), budget)->accepted);
+  text[text.size() - 2] = 'x';
+  EXPECT_EQ(engines.earley.check(Input(engines.alphabet, text), budget)->valid_prefix, 1000 * 2001 - 1);
+}
+
+TEST(Earley, StopsAtTheMemoryLimitOrWhenTold) {
+  const Engines engines("S -> S S | a");
+  const Input input(engines.alphabet, repeated({"a"}, 3000));
+  Budget small({.max_memory = 1 << 18});
+  EXPECT_THROW(engines.earley.chart(input, small), Error);
+  Budget budget;
+  EXPECT_EQ(engines.earley.chart(input, budget, [](Position, std::uint64_t) { return true; }), nullptr);
+}
+
+}  // namespace
+}  // namespace cyk::test
