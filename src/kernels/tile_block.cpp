@@ -90,7 +90,8 @@ class BlockFiller {
     for (std::size_t row_class = 1; row_class < sums_.size(); ++row_class) {
       const TileVector splits = TileVector(left.rows[row_class]) & right.starts;
       const TileVector wanted = TileVector(right.ends).without(sums_[row_class]);
-      if (!splits.empty() && !wanted.empty()) union_of_rows(splits, right, wanted).add_to(sums_[row_class]);
+      if (!splits.empty() && !wanted.empty())
+        union_of_rows<TilePlace::elsewhere>(splits, right, wanted).add_to(sums_[row_class]);
     }
   }
 
@@ -117,7 +118,7 @@ class BlockFiller {
         const TileVector wanted = row_.lacking(pair, below->ends);
         const TileVector splits = TileVector(left->row(index)) & below->starts;
         if (wanted.empty() || splits.empty()) continue;
-        const TileVector found = union_of_rows(splits, *below, wanted);
+        const TileVector found = union_of_rows<TilePlace::elsewhere>(splits, *below, wanted);
         for (const MatrixId head : pair.heads) found.add_to(row_[head]);
       }
     }

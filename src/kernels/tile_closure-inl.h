@@ -12,11 +12,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace cyk::HWY_NAMESPACE {
 
+enum class TilePlace { diagonal, elsewhere };
+
 // The union of the rows of `tile` that `selected` names, of which there is at least one, but for the bits in its band.
 // It may stop as soon as it has all of `wanted`.
+template <TilePlace kPlace>
 HWY_INLINE TileVector union_of_rows(TileVector selected, const Tile& tile, TileVector wanted) {
   // Dropping the rows that one covers costs as much as adding a dozen, so it must pay soon.
-  constexpr int kMostCoverings = 4;
+  constexpr int kMostCoverings = 3;
   TileVector sum;
   for (int step = tile.covered.empty() ? 0 : kMostCoverings; step > 0; --step) {
     const RowClass row_class = tile.class_of[selected.first()];
@@ -31,7 +34,9 @@ HWY_INLINE TileVector union_of_rows(TileVector selected, const Tile& tile, TileV
     for (std::uint64_t rest = bits.words[word]; rest != 0; rest &= rest - 1) {
       sum = sum | tile.row(word * 64 + std::countr_zero(rest));
     }
-    if (wanted.without(sum).empty()) break;
+    // A row on the diagonal has no bit before its own position.
+    const unsigned lacking = wanted.without(sum).occupied_words();
+    if (lacking >> (kPlace == TilePlace::diagonal ? word + 1 : 0) == 0) break;
   }
   return sum;
 }
@@ -79,7 +84,8 @@ class OpenRow {
     if (splits.empty()) return;
     const TileVector wanted = lacking(pair, TileVector(right.ends).without(settled));
     if (wanted.empty()) return;
-    const TileVector found = union_of_rows(splits, right, wanted) | splits.through_band(right.band);
+    const TileVector found =
+        union_of_rows<TilePlace::diagonal>(splits, right, wanted) | splits.through_band(right.band);
     for (const MatrixId head : pair.heads) add(head, found);
   }
 
