@@ -32,7 +32,10 @@ void Batch::run() {
     if (argument.option == "lines") add_lines(argument.value);
     if (argument.option.empty() && std::exchange(operands_to_skip, 0) == 0) add({{"input", argument.value}});
   }
-  for (const std::vector<std::string>& tokens : context_.host().token_lists) add({{"input"}, &tokens});
+  for (const auto& input : context_.host().inputs) {
+    const auto* const tokens = std::get_if<std::vector<std::string>>(&input);
+    add({{"input", tokens != nullptr ? std::string_view() : std::get<std::string>(input)}, tokens});
+  }
   if (!context_.has_inputs() && context_.host().reads_standard_input) {
     if (context_.grammar_name() == "-") {
       throw Error(Fault::usage, "the grammar came from standard input, so give the inputs as arguments or files");

@@ -3,21 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
 #include "base/text.h"
 #include "commands/batch.h"
 
 namespace cyk {
 namespace {
-
-// `names` is in the order of the enumeration.
-template <class Enum>
-Enum enumerator_named(const std::optional<std::string>& name, std::initializer_list<std::string_view> names) {
-  const auto* const found = std::ranges::find(names, name.value_or(""));
-  return static_cast<Enum>(found == names.end() ? 0 : found - names.begin());
-}
 
 Limits limits_from(const Arguments& arguments, const Host& host) {
   constexpr std::uint64_t kMostThreads = 4096;
@@ -51,8 +42,7 @@ Context::Context(const Command& command, std::vector<Argument> arguments, const 
       host_(host),
       operands_(arguments_.texts("")),
       wants_json_(arguments_.has("json")),
-      format_(enumerator_named<OutputFormat>(arguments_.text("format"),
-                                             {"text", "markdown", "html", "latex", "svg", "dot"})),
+      format_(output_format_named(arguments_.text("format").value_or("text"))),
       limits_(limits_from(arguments_, host)),
       budget_(limits_),
       parser_(host.parser),
@@ -61,7 +51,7 @@ Context::Context(const Command& command, std::vector<Argument> arguments, const 
   if (command.subject == Subject::grammar && !operands_.empty()) {
     throw Error(Fault::usage, fmt::format("{} takes only a grammar, not {} too", command.name, quote(operands_[0])));
   }
-  const std::size_t single_inputs = operands_.size() + arguments_.texts("file").size() + host.token_lists.size();
+  const std::size_t single_inputs = operands_.size() + arguments_.texts("file").size() + host.inputs.size();
   has_inputs_ = single_inputs > 0 || arguments_.has("lines");
   is_batch_ = single_inputs != 1 || arguments_.has("lines");
   if (const auto path = arguments_.text("output"); path && *path != "-" && !command.writes_output_itself) {
@@ -95,45 +85,12 @@ void Context::load_parser() {
     grammar_name_ = operands_.front();
     operands_.erase(operands_.begin());
   }
-  ReadGrammar read = expression ? read_source({grammar_name_, *expression}, arguments_.text("start"))
-                                : load_grammar(grammar_name_, arguments_.text("start"));
+  ReadGrammar read = expression
+                         ? Loader(arguments_, host_).read_source({grammar_name_, *expression}, arguments_.text("start"))
+                         : load_grammar(grammar_name_, arguments_.text("start"));
   for (const Diagnostic& diagnostic : read.diagnostics) host_.report(diagnostic);
-  const auto engine = enumerator_named<Engine>(arguments_.text("engine"), {"auto", "textbook", "cyk", "earley"});
+  const Engine engine = engine_named(arguments_.text("engine").value_or("auto"));
   parser_ = std::make_shared<const Parser>(std::move(read.grammar), engine);
-}
-
-ReadGrammar Context::load_grammar(const std::string& path, std::optional<std::string> start) const {
-  if (path.find("->") != std::string::npos && !host_.files.contains(path) && !std::ifstream(path)) {
-    throw Error(Fault::file,
-                fmt::format("there is no file {}; to give the grammar itself, put -e before it", quote(path)));
-  }
-  const FileText text = read_file(path);
-  return read_source({path, text.view()}, std::move(start));
-}
-
-ReadGrammar Context::read_source(const Source& source, std::optional<std::string> start) const {
-  ReadOptions options;
-  options.format = format_named(arguments_.text("from").value_or(""));
-  options.start = std::move(start);
-  options.bytes = arguments_.has("bytes");
-  if (const auto unit = arguments_.text("tokens")) {
-    options.tokens = *unit == "words" ? Tokenization::words : Tokenization::characters;
-  }
-  std::vector<FileText> texts;
-  const auto source_of = [&](const std::string& path) {
-    return Source{path, texts.emplace_back(read_file(path)).view()};
-  };
-  const std::vector<std::string> supplements = arguments_.texts("with");
-  for (const std::string& path : supplements) options.supplements.push_back(source_of(path));
-  const std::string lexicon = std::filesystem::path(source.name).replace_extension(".lex");
-  if ((options.format ? *options.format : detect_format(source)) == Format::bitpar)
-    options.lexicon = source_of(lexicon);
-  return read_grammar(source, options);
-}
-
-FileText Context::read_file(const std::string& path) const {
-  const auto given = host_.files.find(path);
-  return given != host_.files.end() ? given->second : FileText::read(path, arguments_.text("encoding").value_or(""));
 }
 
 void Context::for_each_input(const Alphabet& alphabet, const std::function<void(const Job&)>& answer,
@@ -157,7 +114,7 @@ void Context::add_to_page(Document document) {
 }
 
 std::string Context::render_document(const Document& document) const {
-  return render(document, format_, {.colour = host_.colour && !output_});
+  return render(document, format_, {.colour = host_.colour && !output_, .standalone = host_.standalone});
 }
 
 }  // namespace cyk

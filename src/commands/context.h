@@ -9,6 +9,7 @@
 
 #include "base/budget.h"
 #include "commands/command.h"
+#include "commands/loading.h"
 #include "commands/reply.h"
 #include "formats/formats.h"
 #include "parser/parser.h"
@@ -54,10 +55,11 @@ class Context {
   const Parser& parser() const { return *parser_; }
   const Grammar& grammar() const { return parser_->grammar(); }
   const std::string& grammar_name() const { return grammar_name_; }
-  // Another one, under the options that apply to any grammar: --from, --with, --tokens, --bytes and --encoding.
-  ReadGrammar load_grammar(const std::string& path, std::optional<std::string> start = {}) const;
-  // Converted by --encoding, and otherwise as it is.
-  FileText read_file(const std::string& path) const;
+  // As in Loader.
+  ReadGrammar load_grammar(const std::string& path, std::optional<std::string> start = {}) const {
+    return Loader(arguments_, host_).load_grammar(path, std::move(start));
+  }
+  FileText read_file(const std::string& path) const { return Loader(arguments_, host_).read_file(path); }
 
   const Limits& limits() const { return limits_; }
   // For the command as a whole. Each input has its own.
@@ -75,7 +77,6 @@ class Context {
   friend class Batch;
 
   void load_parser();
-  ReadGrammar read_source(const Source& source, std::optional<std::string> start) const;
   void write(std::string_view text);
   bool makes_one_page() const { return format_ != OutputFormat::text && format_ != OutputFormat::markdown; }
   void add_to_page(Document document);

@@ -4,8 +4,10 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "base/error.h"
@@ -14,6 +16,7 @@
 
 namespace cyk {
 
+class Grammar;
 class Parser;
 
 struct Host {
@@ -26,14 +29,17 @@ struct Host {
   // Whether results go to a person at a terminal.
   bool terminal = false;
   bool colour = false;
+  // Whether HTML and LaTeX are whole documents, or parts to put into one.
+  bool standalone = true;
   // Whether inputs come from standard input when no others are given.
   bool reads_standard_input = false;
-  // Texts that stand in for the files of these names.
+  // Texts and grammars that stand in for the files of these names.
   std::map<std::string, FileText> files;
+  std::map<std::string, const Grammar*> grammars;
   // A grammar that is loaded already, in place of the first operand.
   std::shared_ptr<const Parser> parser;
-  // Inputs that are cut into tokens already.
-  std::vector<std::vector<std::string>> token_lists;
+  // Inputs beside those that the arguments name: texts, or tokens that are cut already.
+  std::span<const std::variant<std::string, std::vector<std::string>>> inputs;
 };
 
 // The exit status. In a batch the highest wins.

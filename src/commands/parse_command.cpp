@@ -30,6 +30,7 @@ class TreePrinter {
           Fault::limit,
           "the input has infinitely many trees, by a cycle of unit or empty rules; ask for some with --trees K");
     }
+    if (!parse.note.empty()) job.reply.note(parse.note);
     if (context_.wants_json()) {
       job.reply.json([&](JsonWriter& json) {
         write_verdict(json, rejection);
@@ -45,6 +46,9 @@ class TreePrinter {
         write_brackets(tree, job.input, view_, job.reply.out());
         job.reply.line("");
       });
+      if (wanted_ == 1 && !context_.is_batch() && parse.trees->has_second()) {
+        job.reply.note("this tree is one of several; see --trees K, --all and `cyk count`");
+      }
     }
   }
 

@@ -19,8 +19,7 @@ class OrderedTrees : public TreeSequence {
 
   std::optional<Tree> next() override;
   bool is_infinite() override;
-  // Whether `next` has given the first tree and there is a second. Cheaper than making it.
-  bool has_second();
+  bool has_second() override;
 
  private:
   using StepId = Index<struct StepTag>;

@@ -18,6 +18,8 @@ class TreeSequence {
   virtual std::optional<Tree> next() = 0;
   // Whether `next` would never run out.
   virtual bool is_infinite() = 0;
+  // After the first tree: whether the input has another. A sequence that puts the best first need not know.
+  virtual bool has_second() { return false; }
 };
 
 }  // namespace cyk

@@ -51,6 +51,7 @@ class TokenScanner {
 };
 
 // Calls, in reading order, `visitor.open(symbol, start)`, `visitor.text(text, start, end)` and `visitor.close(end)`.
+// If there is a `visitor.weigh(weight)`, it is told of each rule within the node that is open.
 template <class Visitor>
 void walk_view(const Tree& tree, const Input& input, const TreeView& view, Visitor&& visitor) {
   struct Filter {
@@ -59,6 +60,7 @@ void walk_view(const Tree& tree, const Input& input, const TreeView& view, Visit
         give_text(start);
         visitor.open(head, start);
       }
+      if constexpr (requires { visitor.weigh(1.0); }) visitor.weigh(grammar.rule(rule).weight);
     }
     void leaf(SymbolId, Position position) {
       if (!view.joins_text) give_text(position + 1);

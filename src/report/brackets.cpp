@@ -9,6 +9,8 @@ namespace {
 
 constexpr char32_t kBlankSign = U'␣';
 
+}  // namespace
+
 // Words keep their backslashes, as in a treebank's 1\/2. Among characters, an escape must be told from a backslash.
 void append_atom(std::string& out, std::string_view text, bool of_characters) {
   for (std::size_t at = 0; at < text.size();) {
@@ -29,8 +31,6 @@ void append_atom(std::string& out, std::string_view text, bool of_characters) {
     at += size;
   }
 }
-
-}  // namespace
 
 void write_brackets(const Tree& tree, const Input& input, const TreeView& view, TextSink& out) {
   struct Printer {

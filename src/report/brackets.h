@@ -11,6 +11,9 @@ namespace cyk {
 // \n, so that any treebank reader finds the same shape. It writes no line end.
 void write_brackets(const Tree& tree, const Input& input, const TreeView& view, TextSink& out);
 
+// One label or leaf, escaped in that way.
+void append_atom(std::string& out, std::string_view text, bool of_characters);
+
 // `json` writes to `out`.
 void write_tree_json(const Tree& tree, const Input& input, const TreeView& view, JsonWriter& json, TextSink& out);
 

@@ -154,6 +154,7 @@ def test_colour_only_on_a_terminal(cyk, no_color, coloured):
     screen, terminal = pty.openpty()
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": no_color}
     subprocess.run([cyk.path, "check", *ANBN, "ba"], stdout=terminal, env=environment, check=False)
+    os.write(terminal, b"end")
     assert (b"\x1b[" in os.read(screen, 4096)) == coloured
     assert "\x1b" not in cyk("check", *ANBN, "ba", env=environment).stdout
 

@@ -1,0 +1,68 @@
+#include "commands/loading.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "base/text.h"
+
+namespace cyk {
+namespace {
+
+// `names` is in the order of the enumeration.
+template <class Enum>
+Enum enumerator_named(std::string_view kind, std::string_view name, std::initializer_list<std::string_view> names) {
+  const auto* const found = std::ranges::find(names, name);
+  if (found != names.end()) return static_cast<Enum>(found - names.begin());
+  throw Error(Fault::usage, fmt::format("the {} must be {}, not {}", kind,
+                                        list_in_words({names.begin(), names.end()}, "or"), quote(name)));
+}
+
+}  // namespace
+
+ReadGrammar Loader::load_grammar(const std::string& path, std::optional<std::string> start) const {
+  if (const auto given = host_.grammars.find(path); given != host_.grammars.end()) return {*given->second};
+  if (path.find("->") != std::string::npos && !host_.files.contains(path) && !std::ifstream(path)) {
+    throw Error(Fault::file,
+                fmt::format("there is no file {}; to give the grammar itself, put -e before it", quote(path)));
+  }
+  const FileText text = read_file(path);
+  return read_source({path, text.view()}, std::move(start));
+}
+
+ReadGrammar Loader::read_source(const Source& source, std::optional<std::string> start) const {
+  ReadOptions options;
+  options.format = format_named(arguments_.text("from").value_or(""));
+  options.start = std::move(start);
+  options.bytes = arguments_.has("bytes");
+  if (const auto unit = arguments_.text("tokens")) {
+    options.tokens = *unit == "words" ? Tokenization::words : Tokenization::characters;
+  }
+  std::vector<FileText> texts;
+  const auto source_of = [&](const std::string& path) {
+    return Source{path, texts.emplace_back(read_file(path)).view()};
+  };
+  const std::vector<std::string> supplements = arguments_.texts("with");
+  for (const std::string& path : supplements) options.supplements.push_back(source_of(path));
+  const std::string lexicon = std::filesystem::path(source.name).replace_extension(".lex");
+  if ((options.format ? *options.format : detect_format(source)) == Format::bitpar)
+    options.lexicon = source_of(lexicon);
+  return read_grammar(source, options);
+}
+
+FileText Loader::read_file(const std::string& path) const {
+  const auto given = host_.files.find(path);
+  return given != host_.files.end() ? given->second : FileText::read(path, arguments_.text("encoding").value_or(""));
+}
+
+Engine engine_named(std::string_view name) {
+  return enumerator_named<Engine>("engine", name, {"auto", "textbook", "cyk", "earley"});
+}
+
+OutputFormat output_format_named(std::string_view name) {
+  return enumerator_named<OutputFormat>("format", name, {"text", "markdown", "html", "latex", "svg", "dot"});
+}
+
+}  // namespace cyk

@@ -1,0 +1,33 @@
+// Reads the files and grammars that a command names, under its options.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "commands/host.h"
+#include "formats/formats.h"
+#include "parser/engine.h"
+#include "report/render.h"
+
+namespace cyk {
+
+class Loader {
+ public:
+  Loader(const Arguments& arguments, const Host& host) : arguments_(arguments), host_(host) {}
+
+  // Converted by --encoding, and otherwise as it is.
+  FileText read_file(const std::string& path) const;
+  // Under the options that apply to any grammar: --from, --with, --tokens, --bytes and --encoding.
+  ReadGrammar load_grammar(const std::string& path, std::optional<std::string> start) const;
+  ReadGrammar read_source(const Source& source, std::optional<std::string> start) const;
+
+ private:
+  const Arguments& arguments_;
+  const Host& host_;
+};
+
+// "auto" is the name of Engine::automatic.
+Engine engine_named(std::string_view name);
+OutputFormat output_format_named(std::string_view name);
+
+}  // namespace cyk
