@@ -1,0 +1,62 @@
+#include "analysis/classes.h"
+
+#include <array>
+
+namespace cyk {
+namespace {
+
+// A conflict in the part that was built settles the question.
+std::optional<bool> conflict_free(const LrAutomaton& automaton) {
+  for (const LrStateId id : automaton.states()) {
+    if (!automaton.contested(id).empty()) return false;
+  }
+  return automaton.complete() ? std::optional(true) : std::nullopt;
+}
+
+// Each class of the chain lies within the next.
+void infer_along(std::span<ClassVerdict* const> chain) {
+  for (std::size_t i = 1; i < chain.size(); ++i) {
+    if (chain[i - 1]->member == true) chain[i]->member = true;
+  }
+  for (std::size_t i = chain.size() - 1; i > 0; --i) {
+    if (chain[i]->member == false) chain[i - 1]->member = false;
+  }
+}
+
+}  // namespace
+
+std::optional<bool> is_lr1(const Grammar& grammar, const Lookaheads& lookaheads, Budget& budget,
+                           std::uint64_t max_work) {
+  const FirstFollow sets(grammar, lookaheads, budget);
+  const LrItems items(sets, budget);
+  const auto canonical = [&](std::uint64_t work) {
+    return conflict_free(LrAutomaton(items, LrMethod::lr1, budget, {.work = work, .stop_at_conflict = true}));
+  };
+  // Most grammars that are not LR(1) show it in their first states, and most that are have a far smaller LALR(1) table.
+  if (const std::optional<bool> early = canonical(max_work / 64)) return early;
+  if (conflict_free(LrAutomaton(items, LrMethod::lalr1, budget, {.work = max_work})) == true) return true;
+  return canonical(max_work);
+}
+
+ParserClasses classify(const FirstFollow& sets, const ShortestWords& words, ClassLimits limits, Budget& budget) {
+  const auto judge = [&](const LrAutomaton& automaton) {
+    return ClassVerdict{conflict_free(automaton), automaton.complete(), automaton.states().size(),
+                        lr_conflicts(automaton, words, limits.listed_conflicts, budget)};
+  };
+  ParserClasses classes;
+  classes.ll1.conflicts = ll1_conflicts(sets, words, limits.listed_conflicts, budget);
+  classes.ll1.member = classes.ll1.conflicts.cells == 0;
+  const LrItems items(sets, budget);
+  classes.lr1 = judge(LrAutomaton(items, LrMethod::lr1, budget, {.work = limits.work}));
+  LrAutomaton automaton(items, LrMethod::lr0, budget, {.work = limits.work});
+  classes.lr0 = judge(automaton);
+  automaton.switch_to(LrMethod::slr1);
+  classes.slr1 = judge(automaton);
+  automaton.switch_to(LrMethod::lalr1);
+  classes.lalr1 = judge(automaton);
+  infer_along(std::array{&classes.ll1, &classes.lr1});
+  infer_along(std::array{&classes.lr0, &classes.slr1, &classes.lalr1, &classes.lr1});
+  return classes;
+}
+
+}  // namespace cyk

@@ -1,0 +1,25 @@
+// Whether a grammar's rules, as written, have one of the textbook forms.
+#pragma once
+
+#include "grammar/grammar.h"
+
+namespace cyk {
+
+// Each of these gives the first rule that breaks the form, or none. The two normal forms allow an empty rule for a
+// start symbol that is on no right side.
+
+// A -> B C and A -> a.
+RuleId first_rule_outside_cnf(const Grammar& grammar);
+// A -> a B C ...
+RuleId first_rule_outside_gnf(const Grammar& grammar);
+// Terminals, and then at most one nonterminal.
+RuleId first_rule_not_right_linear(const Grammar& grammar);
+// At most one nonterminal, and then terminals.
+RuleId first_rule_not_left_linear(const Grammar& grammar);
+
+inline bool is_cnf(const Grammar& grammar) { return !first_rule_outside_cnf(grammar).valid(); }
+inline bool is_gnf(const Grammar& grammar) { return !first_rule_outside_gnf(grammar).valid(); }
+inline bool is_right_linear(const Grammar& grammar) { return !first_rule_not_right_linear(grammar).valid(); }
+inline bool is_left_linear(const Grammar& grammar) { return !first_rule_not_left_linear(grammar).valid(); }
+
+}  // namespace cyk
