@@ -21,17 +21,17 @@ SymbolWeights sum_derivations(const Grammar& grammar, double terminal_weight, st
   std::vector<Monomial> monomials;
   std::size_t size = grammar.symbol_count();
   for (const SymbolId symbol : grammar.symbols()) {
-    if (grammar.is_terminal(symbol)) monomials.push_back({Unknown(symbol.value), {}, {}, terminal_weight});
+    if (grammar.is_terminal(symbol)) monomials.push_back({Unknown(symbol.value), {}, {}, std::log(terminal_weight)});
   }
   // What is known to be zero is left out, so that the cycles are those that matter.
   const SymbolSet live = terminal_weight == 0 ? nullable_symbols(grammar) : productive_symbols(grammar);
   for (const RuleId id : grammar.rules()) {
     const Rule rule = grammar.rule(id);
     if (!body_within(rule, live)) continue;
-    Monomial product{Unknown(rule.head.value), {}, {}, rule.weight};
+    Monomial product{Unknown(rule.head.value), {}, {}, std::log(rule.weight)};
     for (const SymbolId symbol : rule.body) {
       if (product.left.valid()) {
-        monomials.push_back({Unknown(size), product.left, product.right, 1});
+        monomials.push_back({Unknown(size), product.left, product.right, 0});
         product.right = Unknown(size++);
       }
       product.left = std::exchange(product.right, Unknown(symbol.value));

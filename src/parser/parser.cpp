@@ -2,6 +2,7 @@
 
 #include "forest/ordered_trees.h"
 #include "parser/planner.h"
+#include "parser/weighted_parser.h"
 
 namespace cyk {
 
@@ -28,6 +29,7 @@ std::unique_ptr<Chart> Parser::chart(const Input& input, Budget& budget) const {
 Counted Parser::count(const Input& input, Budget& budget) const { return planner().count(input, budget); }
 
 Parse Parser::parse(const Input& input, Budget& budget) const {
+  if (grammar_.traits().weighted) return weighted(budget).parse(input, budget);
   Parse parse{.chart = chart(input, budget)};
   parse.verdict = parse.chart->verdict();
   if (parse.verdict.accepted) parse.trees = std::make_unique<OrderedTrees>(*parse.chart, budget);

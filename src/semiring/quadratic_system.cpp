@@ -18,12 +18,11 @@ class Newton {
  public:
   Newton(std::size_t size, std::span<const Monomial> monomials, Budget& budget)
       : budget_(budget), values_(size, Semiring::kZero), local_(size) {
-    Groups<Unknown, Monomial>::Pairs by_head;
+    typename Groups<Unknown, Term>::Pairs by_head;
     Groups<Unknown, Unknown>::Pairs edges;
-    for (Monomial monomial : monomials) {
-      if (monomial.weight == 0) continue;
-      monomial.weight = Semiring::from_weight(monomial.weight);
-      by_head.emplace_back(monomial.head, monomial);
+    for (const Monomial& monomial : monomials) {
+      if (monomial.log_weight == kLogZero) continue;
+      by_head.push_back({monomial.head, {monomial.left, monomial.right, Semiring::from_log(monomial.log_weight)}});
       for (const Unknown factor : {monomial.left, monomial.right}) {
         if (factor.valid()) edges.emplace_back(monomial.head, factor);
       }
@@ -48,6 +47,11 @@ class Newton {
  private:
   using System = LinearSystem<Semiring, Unknown>;
   using Values = IndexVector<Unknown, double>;
+  struct Term {
+    Unknown left;
+    Unknown right;
+    double weight;
+  };
 
   double factor(Unknown unknown) const { return unknown.valid() ? values_[unknown] : Semiring::kOne; }
   bool inside(Unknown factor, Unknown head) const {
@@ -56,7 +60,7 @@ class Newton {
 
   double evaluate(Unknown head) const {
     double sum = Semiring::kZero;
-    for (const Monomial& term : monomials_[head]) {
+    for (const Term& term : monomials_[head]) {
       add_product<Semiring>(sum, Semiring::times(term.weight, factor(term.left)), factor(term.right));
     }
     return sum;
@@ -81,7 +85,7 @@ class Newton {
   typename System::Terms jacobian(std::span<const Unknown> members) const {
     typename System::Terms terms;
     for (const Unknown head : members) {
-      for (const Monomial& term : monomials_[head]) {
+      for (const Term& term : monomials_[head]) {
         for (const auto& [varied, fixed] : {std::pair(term.left, term.right), std::pair(term.right, term.left)}) {
           if (!inside(varied, head)) continue;
           terms.push_back({local_[head], {local_[varied], Semiring::times(term.weight, factor(fixed))}});
@@ -93,7 +97,7 @@ class Newton {
 
   double quadratic_part(Unknown head, const Values& step) const {
     double sum = Semiring::kZero;
-    for (const Monomial& term : monomials_[head]) {
+    for (const Term& term : monomials_[head]) {
       if (!inside(term.left, head) || !inside(term.right, head)) continue;
       add_product<Semiring>(sum, Semiring::times(term.weight, step[local_[term.left]]), step[local_[term.right]]);
     }
@@ -122,7 +126,7 @@ class Newton {
   }
 
   Budget& budget_;
-  Groups<Unknown, Monomial> monomials_;
+  Groups<Unknown, Term> monomials_;
   Components<Unknown> components_;
   Values values_;
   IndexVector<Unknown, Unknown> local_;  // its number within its component

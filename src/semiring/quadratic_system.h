@@ -15,12 +15,12 @@ namespace cyk {
 
 using Unknown = Index<struct UnknownTag>;
 
-// Adds weight × x[left] × x[right] to x[head]. A factor that is none is left out.
+// Adds its weight × x[left] × x[right] to x[head]. A factor that is none is left out.
 struct Monomial {
   Unknown head;
   Unknown left;
   Unknown right;
-  double weight;
+  double log_weight;
 };
 
 // The logarithms of the sums over all trees. A sum without bound is kDiverges.

@@ -5,7 +5,7 @@
 //   times is associative and commutative, with the identity one, and distributes over plus;
 //   zero times anything is zero;
 //   star(a) = one + a + a a + ... = one + a star(a), or kDiverges if that series has no sum.
-// Values enter by from_weight or from_log, and leave by to_log. Logarithms are natural.
+// Values enter by from_weight or from_log, and leave by to_weight or to_log. Logarithms are natural.
 #pragma once
 
 #include <algorithm>
@@ -31,6 +31,7 @@ struct LogarithmicWeights {
   static double times(double left, double right) { return std::min(left, right) == kZero ? kZero : left + right; }
   static double from_weight(double weight) { return std::log(weight); }
   static double from_log(double log_weight) { return log_weight; }
+  static double to_weight(double value) { return std::exp(value); }
   static double to_log(double value) { return value; }
 };
 
@@ -60,6 +61,7 @@ struct RealSemiring {
   static double star(double value) { return value > 1 - kCycleTolerance ? kDiverges : 1 / (1 - value); }
   static double from_weight(double weight) { return weight; }
   static double from_log(double log_weight) { return std::exp(log_weight); }
+  static double to_weight(double value) { return value; }
   static double to_log(double value) { return std::log(value); }
 };
 

@@ -1,0 +1,45 @@
+#include "engines/weighted/arena.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace cyk {
+
+void RowArena::open_block(std::size_t least) {
+  // Small at first, for the many strips of a long, sparse input.
+  constexpr std::size_t kFirstBlock = std::size_t{16} << 10;
+  constexpr std::size_t kSecondBlock = std::size_t{128} << 10;
+  closed_bytes_ += std::exchange(at_, 0);
+  if (open_blocks_ == blocks_.size() || blocks_[open_blocks_].capacity < least) {
+    const std::size_t usual = open_blocks_ == 0 ? kFirstBlock : kSecondBlock;
+    const bool huge = open_blocks_ > 1 || least > usual;
+    const std::size_t capacity = huge ? huge_block_for(least) : usual;
+    const std::size_t alignment = huge ? kHugePage : kAlignment;
+    auto* const bytes = static_cast<std::byte*>(::operator new(capacity + shadow_, std::align_val_t{alignment}));
+    Block block{{bytes, {alignment}}, capacity};
+#if defined(MADV_HUGEPAGE) && !defined(__EMSCRIPTEN__)
+    if (huge) madvise(bytes, capacity + shadow_, MADV_HUGEPAGE);
+#endif
+    blocks_.insert(blocks_.begin() + static_cast<std::ptrdiff_t>(open_blocks_), std::move(block));
+  }
+  base_ = blocks_[open_blocks_].bytes.get();
+  capacity_ = blocks_[open_blocks_++].capacity;
+}
+
+void RowArena::fill_shadow(double value) {
+  for (std::size_t i = 0; i < open_blocks_; ++i) {
+    const std::size_t used = i + 1 == open_blocks_ ? at_ : blocks_[i].capacity;
+    std::fill_n(reinterpret_cast<double*>(blocks_[i].bytes.get() + shadow_), used / sizeof(double), value);
+  }
+}
+
+void RowArena::clear() {
+  constexpr std::size_t kMostBlocksKept = 34;
+  if (blocks_.size() > kMostBlocksKept) blocks_.resize(kMostBlocksKept);
+  open_blocks_ = closed_bytes_ = at_ = capacity_ = 0;
+  base_ = nullptr;
+}
+
+}  // namespace cyk

@@ -1,0 +1,39 @@
+// The edges of a filled chart of best weights, found again from those weights: the chart keeps no back-pointers.
+#pragma once
+
+#include "engines/weighted/row_chart.h"
+#include "forest/scored_forest.h"
+
+namespace cyk {
+
+// A node costs its rules, and for each the splits at which its right child is live.
+class RowForest final : public ScoredForest {
+ public:
+  RowForest(const RowTables<ViterbiSemiring>& tables, std::span<const Letter> letters, Budget& budget);
+
+  bool accepted() const { return chart_.root_weight() != kLogZero; }
+  Node root() const override { return {layout_.form().start(), 0, chart_.length()}; }
+  void expand(Node node, std::vector<ScoredEdge>& edges) override;
+
+ private:
+  static constexpr std::uint32_t kNoSplit = ~std::uint32_t{0};
+  // A right child that ends where the node does.
+  struct Split {
+    Slot slot;
+    Position position;
+    double weight;
+    std::uint32_t next;  // of the same slot
+  };
+
+  Position turn(Position position) const { return layout_.backward() ? chart_.length() - position : position; }
+  double best(Node node) const;
+  void list_splits(Position start, Position end);
+
+  const RowLayout& layout_;
+  const FormWeights<ViterbiSemiring>& weights_;
+  RowChart<ViterbiSemiring> chart_;
+  std::vector<Split> splits_;
+  IndexVector<Slot, std::uint32_t> first_split_;
+};
+
+}  // namespace cyk

@@ -1,0 +1,96 @@
+// A binary form arranged for the row kernels, whatever its weights: which symbols get rows, the rules by right child,
+// and what one token of lookahead allows. It takes time linear in the grammar's size.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/bits.h"
+#include "forest/form_weights.h"
+#include "input/alphabet.h"
+#include "kernels/weighted_rows.h"
+
+namespace cyk {
+
+// A symbol that has rows: a nonterminal, a prefix symbol, or a terminal that has a sibling in some rule.
+using Slot = Index<struct SlotTag>;
+
+enum class Direction { forward, backward };
+
+// The direction with fewer distinct right children, since only those are handled a span at a time.
+Direction quicker_direction(const BinaryForm& form);
+
+// Backward, inputs are read from their end, and "left" and "right" are as in the mirror image of the grammar.
+class RowLayout {
+ public:
+  RowLayout(const BinaryForm& form, const Alphabet& alphabet, Direction direction);
+
+  const BinaryForm& form() const { return form_; }
+  const Alphabet& alphabet() const { return alphabet_; }
+  bool backward() const { return backward_; }
+
+  std::uint32_t slot_count() const { return static_cast<std::uint32_t>(symbols_.size()); }
+  // The first slots are those of cells: right children, and both ends of unit steps.
+  std::uint32_t cell_slot_count() const { return cell_slot_count_; }
+  Slot slot(SymbolId symbol) const { return slots_[symbol]; }
+  SymbolId symbol(Slot slot) const { return symbols_[slot]; }
+  // Of a pair rule.
+  Slot left(const BinaryRule& rule) const { return slots_[backward_ ? rule.right : rule.left]; }
+  Slot right(const BinaryRule& rule) const { return slots_[backward_ ? rule.left : rule.right]; }
+  Slot head(const UnitStep& step) const { return slots_[form_.rule(step.rule).head]; }
+
+  // By child. Those of terminals bring a token into its cell; the others are summed beforehand.
+  const Groups<SymbolId, UnitStep>& unit_steps() const { return unit_steps_; }
+
+  // The pair rules in the kernels' order, but for those of prefix symbols.
+  std::span<const BinaryRuleId> pair_rules() const { return pair_rules_; }
+  kernels::Expectation expectation(std::uint32_t right, const double* weights, const kernels::PackedRows& left) const {
+    return {left_children_[Slot(right)], {pairs_.data(), heads_.data(), weights}, left};
+  }
+
+  // Two sets of slots, of `words_per_set` words each.
+  struct Allowed {
+    std::uint64_t* before;  // those that can end just before a token
+    std::uint64_t* from;    // the right children that can start with it
+  };
+  std::size_t words_per_set() const { return words_for_bits(slot_count()); }
+  // Adds what a token of this letter allows; for none, what the end of the input allows.
+  void allow(Letter letter, Allowed sets) const;
+
+  // Calls `visit(slot, step)` for each way that a token enters its cell. `step` is null for a terminal's own slot.
+  template <class Visit>
+  void for_each_entry(Letter letter, Visit visit) const {
+    for (const SymbolId terminal : alphabet_.terminals(letter)) {
+      if (slots_[terminal].valid()) visit(slots_[terminal], static_cast<const UnitStep*>(nullptr));
+      for (const UnitStep& step : unit_steps_[terminal]) visit(head(step), &step);
+    }
+  }
+
+ private:
+  void number_slots();
+  void index_pairs();
+  void number_leads();
+  void find_lookahead();
+
+  const BinaryForm& form_;
+  const Alphabet& alphabet_;
+  bool backward_;
+  Groups<SymbolId, UnitStep> unit_steps_;
+  IndexVector<SymbolId, Slot> slots_;
+  IndexVector<Slot, SymbolId> symbols_;
+  std::uint32_t cell_slot_count_ = 0;
+
+  Groups<Slot, kernels::LeftChildren> left_children_;
+  std::vector<kernels::RulePair> pairs_;
+  std::vector<std::uint32_t> heads_;
+  std::vector<BinaryRuleId> pair_rules_;
+
+  // A lead is a slot that a token enters, such as a part of speech. Lead 0 is the end of the input. Past kMostLeads
+  // they share numbers, which only lets more through.
+  static constexpr std::uint32_t kMostLeads = 256;
+  IndexVector<Slot, std::uint32_t> leads_;
+  std::vector<Bits> before_lead_;
+  std::vector<Bits> from_lead_;
+};
+
+}  // namespace cyk

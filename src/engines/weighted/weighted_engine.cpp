@@ -1,0 +1,187 @@
+#include "engines/weighted/weighted_engine.h"
+
+#include <tuple>
+
+#include "base/error.h"
+#include "base/lazy.h"
+#include "engines/weighted/row_forest.h"
+#include "engines/weighted/row_outside.h"
+#include "engines/weighted/row_prefixes.h"
+#include "semiring/range_watch.h"
+
+namespace cyk {
+namespace {
+
+// Something made from the grammar's weights, and whether they could be trusted while it was.
+template <class Semiring, class T>
+struct Watched {
+  template <class... Arguments>
+  Watched(const RangeWatch& watch, bool sources_in_range, Arguments&... arguments)
+      : value(arguments...),
+        in_range(!std::is_same_v<Semiring, RealSemiring> || (sources_in_range && !watch.exceeded())) {}
+
+  T value;
+  bool in_range;
+};
+
+template <class Semiring>
+struct SemiringParts {
+  Lazy<Watched<Semiring, FormWeights<Semiring>>> weights;
+  std::array<Lazy<Watched<Semiring, RowTables<Semiring>>>, 2> tables;  // by direction
+  Lazy<Watched<Semiring, PrefixWeigher<Semiring>>> prefixes;
+};
+
+constexpr std::string_view kOutOfRange = "plain weights left the range of a double; summing logarithms instead";
+
+}  // namespace
+
+class WeightedEngine::Parts {
+ public:
+  Parts(const BinaryForm& form, const Alphabet& alphabet)
+      : form_(form), alphabet_(alphabet), quicker_(quicker_direction(form)) {}
+
+  const BinaryForm& form() const { return form_; }
+
+  template <class Semiring>
+  const auto& weights(Budget& budget) const {
+    return of<Semiring>().weights.get(
+        [&] { return Watched<Semiring, FormWeights<Semiring>>(RangeWatch(), true, form_, budget); });
+  }
+
+  template <class Semiring>
+  const auto& tables(Budget& budget) const {
+    return tables<Semiring>(quicker_, budget);
+  }
+
+  template <class Semiring>
+  const Watched<Semiring, RowTables<Semiring>>& tables(Direction direction, Budget& budget) const {
+    const auto index = static_cast<std::size_t>(direction);
+    return of<Semiring>().tables[index].get([&] {
+      const RowLayout& layout = layouts_[index].get([&] { return RowLayout(form_, alphabet_, direction); });
+      const auto& source = weights<Semiring>(budget);
+      return Watched<Semiring, RowTables<Semiring>>(RangeWatch(), source.in_range, layout, source.value, budget);
+    });
+  }
+
+  const IndexVector<SymbolId, double>& log_totals(Budget& budget) const {
+    return log_totals_.get([&] { return log_total_weights(form_, budget); });
+  }
+
+  // These two give none if the tables cannot be used, or the weights leave the semiring's range.
+  template <class Semiring>
+  std::optional<double> sum(std::span<const Letter> letters, const Expectations& expectations, Budget& budget) const {
+    const auto& [tables, in_range] = this->tables<Semiring>(budget);
+    if (!in_range || !tables.usable()) return std::nullopt;
+    RowChart<Semiring> chart(tables, letters, expectations.wanted(), budget);
+    if (!chart.fill()) return std::nullopt;
+    const bool has_outside = expectations.wanted() && chart.root_weight() != Semiring::kZero;
+    if (has_outside && !add_expectations(chart, expectations, budget)) return std::nullopt;
+    return chart.log_total();
+  }
+
+  template <class Semiring>
+  std::optional<std::vector<double>> prefixes(std::span<const Letter> letters, Budget& budget) const {
+    const auto& source = tables<Semiring>(Direction::forward, budget);
+    if (!source.in_range || !source.value.usable()) return std::nullopt;
+    const auto& [weigher, in_range] = of<Semiring>().prefixes.get([&] {
+      return Watched<Semiring, PrefixWeigher<Semiring>>(RangeWatch(), true, source.value, log_totals(budget), budget);
+    });
+    if (!in_range) return std::nullopt;
+    RowChart<Semiring> chart(source.value, letters, false, budget);
+    return chart.fill() ? weigher.weigh(chart, budget) : std::nullopt;
+  }
+
+  // Plain weights first, where the processor can tell if they fail.
+  template <class Attempt>
+  auto in_either_semiring(Direction direction, Budget& budget, Attempt attempt) const {
+    if (RangeWatch::kSupported) {
+      const auto& [plain, in_range] = tables<RealSemiring>(direction, budget);
+      auto result = attempt(RealSemiring());
+      if (result || (in_range && !plain.usable())) return result;
+      budget.log(kOutOfRange);
+    }
+    return attempt(LogSemiring());
+  }
+  Direction quicker() const { return quicker_; }
+
+ private:
+  template <class Semiring>
+  const SemiringParts<Semiring>& of() const {
+    return std::get<SemiringParts<Semiring>>(by_semiring_);
+  }
+
+  const BinaryForm& form_;
+  const Alphabet& alphabet_;
+  Direction quicker_;
+  std::array<Lazy<RowLayout>, 2> layouts_;  // by direction
+  Lazy<IndexVector<SymbolId, double>> log_totals_;
+  std::tuple<SemiringParts<ViterbiSemiring>, SemiringParts<RealSemiring>, SemiringParts<LogSemiring>> by_semiring_;
+};
+
+WeightedEngine::WeightedEngine(const BinaryForm& form, const Alphabet& alphabet)
+    : parts_(std::make_unique<Parts>(form, alphabet)) {}
+
+WeightedEngine::~WeightedEngine() = default;
+
+const FormWeights<ViterbiSemiring>& WeightedEngine::best_weights(Budget& budget) const {
+  return parts_->weights<ViterbiSemiring>(budget).value;
+}
+
+const FormWeights<LogSemiring>& WeightedEngine::log_weights(Budget& budget) const {
+  return parts_->weights<LogSemiring>(budget).value;
+}
+
+std::optional<std::unique_ptr<ScoredForest>> WeightedEngine::best_forest(std::span<const Letter> letters,
+                                                                         Budget& budget) const {
+  const RowTables<ViterbiSemiring>& tables = parts_->tables<ViterbiSemiring>(budget).value;
+  if (!tables.usable()) return std::nullopt;
+  auto forest = std::make_unique<RowForest>(tables, letters, budget);
+  if (!forest->accepted()) forest.reset();
+  return forest;
+}
+
+std::optional<double> WeightedEngine::sum(std::span<const Letter> letters, const Expectations& expectations,
+                                          Budget& budget) const {
+  return parts_->in_either_semiring(parts_->quicker(), budget, [&]<class Semiring>(Semiring) {
+    return parts_->sum<Semiring>(letters, expectations, budget);
+  });
+}
+
+std::optional<double> WeightedEngine::splits_per_token(std::span<const Letter> letters, Budget& budget) const {
+  const RowTables<ViterbiSemiring>& tables = parts_->tables<ViterbiSemiring>(budget).value;
+  if (!tables.usable()) return std::nullopt;
+  RowChart<ViterbiSemiring> chart(tables, letters, false, budget);
+  chart.fill();
+  double splits = 0;
+  for (Position split = 1; split < chart.length(); ++split) {
+    const kernels::WaitingList* const waiting = chart.column(split - 1, split).waiting;
+    for (Position end = split + 1; waiting != nullptr && end <= chart.length(); ++end) {
+      const kernels::WeightedCell cell = chart.cell(split, end);
+      const auto is_awaited = [&](std::uint32_t slot) { return !waiting[slot].empty(); };
+      if (std::any_of(cell.symbols, cell.symbols + cell.size, is_awaited)) ++splits;
+    }
+  }
+  return splits / chart.length();
+}
+
+std::vector<double> WeightedEngine::prefix_weights(std::span<const Letter> letters, Budget& budget) const {
+  const BinaryForm& form = parts_->form();
+  std::optional<std::vector<double>> weights(std::in_place);
+  const double log_total = parts_->log_totals(budget)[form.start()];
+  if (log_total == kDiverges) refuse_divergent_sum(form, form.start());
+  if (!letters.empty()) {
+    weights = parts_->in_either_semiring(Direction::forward, budget, [&]<class Semiring>(Semiring) {
+      return parts_->prefixes<Semiring>(letters, budget);
+    });
+  }
+  if (!weights) {
+    const SymbolId divergent = parts_->tables<LogSemiring>(Direction::forward, budget).value.divergent_symbol();
+    if (divergent.valid()) refuse_divergent_sum(form, divergent);
+    throw Error(Fault::limit, "the grammar has too many chains of unit rules for prefix probabilities");
+  }
+  if (std::ranges::count(*weights, kDiverges) > 0) refuse_divergent_sum(form, form.start());
+  weights->insert(weights->begin(), log_total);
+  return std::move(*weights);
+}
+
+}  // namespace cyk

@@ -1,0 +1,61 @@
+// What weighted engines give: a forest whose edges know their best trees, and the results of an outside pass.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "forest/chart.h"
+
+namespace cyk {
+
+struct ScoredEdge {
+  Edge edge;
+  double score;  // the logarithm of the weight of the best tree that starts with it
+};
+
+class ScoredForest {
+ public:
+  ScoredForest() = default;
+  ScoredForest(const ScoredForest&) = delete;
+  ScoredForest& operator=(const ScoredForest&) = delete;
+  virtual ~ScoredForest() = default;
+
+  virtual Node root() const = 0;
+  // Appends every edge of a node of some whole parse, in any order.
+  virtual void expand(Node node, std::vector<ScoredEdge>& edges) = 0;
+};
+
+// Nodes over spans that are not empty, and how often a tree is expected to have each.
+class ExpectedNodes {
+ public:
+  struct Entry {
+    Node node;
+    double count;
+  };
+
+  // It keeps those that are expected at least `least_count` times.
+  ExpectedNodes(double least_count, Budget& budget) : least_count_(least_count), memory_(budget, 0, "the spans") {}
+
+  void add(Node node, double count) {
+    if (count < least_count_) return;
+    // Room to grow, and for one copy.
+    if (entries_.size() == entries_.capacity()) memory_.resize(4 * entries_.size() * sizeof(Entry));
+    entries_.push_back({node, count});
+  }
+  std::span<const Entry> nodes() const { return entries_; }
+
+ private:
+  double least_count_;
+  Reservation memory_;
+  std::vector<Entry> entries_;
+};
+
+// Where an outside pass adds its results. Either may be missing.
+struct Expectations {
+  ExpectedNodes* nodes = nullptr;  // those of the user's nonterminals, in any order
+  std::span<double> rule_counts;   // for each of the user's rules
+
+  bool wanted() const { return nodes != nullptr || !rule_counts.empty(); }
+};
+
+}  // namespace cyk

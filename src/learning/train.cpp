@@ -1,0 +1,122 @@
+#include "learning/train.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.h"
+#include "grammar/builder.h"
+#include "parser/weighted_parser.h"
+#include "semiring/semirings.h"
+
+namespace cyk {
+namespace {
+
+double sum_over_rules(const Grammar& grammar, SymbolId head, std::span<const double> amounts) {
+  double sum = 0;
+  for (const RuleId rule : grammar.rules_of(head)) sum += amounts[rule.value];
+  return sum;
+}
+
+Grammar with_shares_of(const Grammar& grammar, std::vector<double> amounts) {
+  for (const SymbolId head : grammar.symbols()) {
+    const double sum = sum_over_rules(grammar, head, amounts);
+    if (!std::isfinite(sum)) {
+      throw Error(Fault::grammar,
+                  fmt::format("'{}' is expected infinitely often, since its empty derivations lie on the "
+                              "edge of divergence; give its empty rule more weight",
+                              grammar.name(head)));
+    }
+    for (const RuleId rule : grammar.rules_of(head)) {
+      amounts[rule.value] = sum > 0 ? amounts[rule.value] / sum : grammar.rule(rule).weight;
+    }
+  }
+  return grammar.with_weights(amounts);
+}
+
+// Each share takes every so-manyth sentence, so that the order of the additions does not depend on timing.
+ExpectedCounts count_batch(const Parser& parser, Sentences sentences, Budget& budget,
+                           const std::function<void()>& tick) {
+  constexpr std::size_t kSharesPerThread = 8;
+  const WeightedParser& weighted = parser.weighted(budget);
+  const std::size_t rule_count = parser.grammar().rule_count();
+  const std::size_t threads = std::min(budget.threads(), core_count());
+  std::vector<ExpectedCounts> shares(std::min(threads == 1 ? 1 : threads * kSharesPerThread, sentences.size()));
+  const Reservation memory(budget, std::uint64_t{sizeof(double)} * rule_count * shares.size(), "the expected counts");
+  parallel_for(shares.size(), threads, [&](std::size_t first) {
+    ExpectedCounts& share = shares[first];
+    share.rules.resize(rule_count);
+    for (std::size_t i = first; i < sentences.size(); i += shares.size()) {
+      const double log_prob = weighted.add_expected_counts(Input(parser.alphabet(), sentences[i]), share.rules, budget);
+      share += log_prob == kLogZero
+                   ? ExpectedCounts{.unparsed = 1}
+                   : ExpectedCounts{.log_likelihood = log_prob, .parsed = 1, .tokens = sentences[i].size()};
+      tick();
+    }
+  });
+  ExpectedCounts total{std::vector<double>(rule_count)};
+  for (const ExpectedCounts& share : shares) total += share;
+  return total;
+}
+
+}  // namespace
+
+ExpectedCounts& ExpectedCounts::operator+=(const ExpectedCounts& other) {
+  if (rules.empty()) rules.resize(other.rules.size());
+  if (!other.rules.empty() && other.rules.size() != rules.size()) {
+    throw Error(Fault::usage, "counts of different grammars cannot be added");
+  }
+  std::ranges::transform(other.rules, rules, rules.begin(), std::plus());
+  log_likelihood += other.log_likelihood;
+  parsed += other.parsed;
+  unparsed += other.unparsed;
+  tokens += other.tokens;
+  return *this;
+}
+
+std::optional<Grammar> starting_grammar(const Grammar& grammar) {
+  constexpr double kRounding = 1e-9;
+  std::vector<double> weights;
+  weights.reserve(grammar.rule_count());
+  for (const RuleId rule : grammar.rules()) weights.push_back(grammar.rule(rule).weight);
+  bool usable = grammar.traits().weighted;
+  for (const SymbolId head : grammar.symbols())
+    usable = usable && sum_over_rules(grammar, head, weights) < 1 + kRounding;
+  if (usable) return std::nullopt;
+  return with_shares_of(grammar, std::move(weights));
+}
+
+ExpectedCounts expected_counts(const Parser& parser, Sentences sentences, Budget& budget) {
+  return count_batch(parser, sentences, budget, [&] { budget.poll(); });
+}
+
+ExpectedCounts expected_counts(const Parser& parser, const TrainingCorpus& corpus, Budget& budget) {
+  ExpectedCounts total;
+  std::atomic<std::uint64_t> done = 0;
+  corpus.for_each_batch([&](Sentences sentences) {
+    total += count_batch(parser, sentences, budget,
+                         [&] { budget.progress(static_cast<double>(++done), static_cast<double>(corpus.size())); });
+  });
+  return total;
+}
+
+Grammar reestimate(const Grammar& grammar, std::span<const double> counts) {
+  if (counts.size() != grammar.rule_count() || !std::ranges::all_of(counts, [](double count) { return count >= 0; })) {
+    throw Error(Fault::usage, fmt::format("the grammar needs {} counts, none of them negative", grammar.rule_count()));
+  }
+  std::vector<double> kept(counts.begin(), counts.end());
+  std::ranges::replace_if(kept, [](double count) { return count < kNegligibleCount; }, 0);
+  return with_shares_of(grammar, std::move(kept));
+}
+
+Grammar without_unused_rules(const Grammar& grammar) {
+  GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
+  for (const RuleId id : grammar.rules()) {
+    if (const Rule rule = grammar.rule(id); rule.weight > 0)
+      builder.add_rule(rule.head, rule.body, rule.weight, rule.precedence);
+  }
+  return std::move(builder).build();
+}
+
+}  // namespace cyk

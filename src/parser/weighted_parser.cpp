@@ -1,0 +1,153 @@
+#include "parser/weighted_parser.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "engines/weighted/weighted_engine.h"
+#include "forest/best_trees.h"
+#include "forest/count.h"
+#include "forest/weighted_forest.h"
+
+namespace cyk {
+namespace {
+
+constexpr std::string_view kWeightedEngineRan = "engine cyk, in its weighted form: the input is short or ambiguous";
+
+class MostProbableFirst final : public TreeSequence {
+ public:
+  MostProbableFirst(std::unique_ptr<ScoredForest> forest, const FormWeights<ViterbiSemiring>& weights,
+                    std::function<bool()> is_infinite, Budget& budget)
+      : forest_(std::move(forest)), trees_(*forest_, weights, budget), is_infinite_(std::move(is_infinite)) {}
+
+  std::optional<Tree> next() override { return trees_.next(); }
+  bool is_infinite() override { return is_infinite_(); }
+
+ private:
+  std::unique_ptr<ScoredForest> forest_;
+  BestTrees trees_;
+  std::function<bool()> is_infinite_;
+};
+
+// How often a symbol is expected over a span, given that it is there once: more than 1 if it lies on a unit cycle.
+class RepeatCounts {
+ public:
+  RepeatCounts(const FormWeights<LogSemiring>& weights, Budget& budget)
+      : steps_(weights.unit_steps()),
+        budget_(budget),
+        known_(weights.form().symbol_count()),
+        sums_(weights.form().symbol_count()) {}
+
+  double operator[](SymbolId symbol) {
+    if (known_[symbol] == 0) {
+      const ComponentId component = steps_.components().of[symbol];
+      for (const SymbolId member : steps_.components().members[component]) sums_[member] = kLogZero;
+      sums_[symbol] = 0;
+      steps_.solve_within(component, sums_);
+      known_[symbol] = std::exp(sums_[symbol]);
+      budget_.poll();
+    }
+    return known_[symbol];
+  }
+
+ private:
+  const FormWeights<LogSemiring>::UnitSystem& steps_;
+  Budget& budget_;
+  IndexVector<SymbolId, double> known_;
+  IndexVector<SymbolId, double> sums_;
+};
+
+}  // namespace
+
+const WeightedParser& Parser::weighted(Budget&) const {
+  if (!grammar_.traits().weighted) {
+    throw Error(Fault::usage,
+                "the grammar has no weights; end each alternative with one, as in S -> aS [0.4] | b [0.6]");
+  }
+  return weighted_.get([&] { return WeightedParser(*this); });
+}
+
+WeightedParser::WeightedParser(const Parser& parser)
+    : parser_(parser), engine_(std::make_unique<WeightedEngine>(parser.form(), parser.alphabet())) {}
+
+WeightedParser::~WeightedParser() = default;
+
+// The weighted engine is far quicker for each edge than a pass over a forest, but it is never better than quadratic.
+bool WeightedParser::suits_weighted_engine(const Input& input, Budget& budget) const {
+  constexpr Position kProbeLength = 96;
+  constexpr double kLeastSplitsPerToken = 4;
+  if (parser_.engine() != Engine::automatic && parser_.engine() != Engine::cyk) return false;
+  if (input.size() == 0) return false;
+  if (input.size() <= kLongestUnprobedInput || parser_.engine() == Engine::cyk) return true;
+  if (input.size() > kLongestDenseInput) return false;
+  return engine_->splits_per_token(input.letters().first(kProbeLength), budget).value_or(0) >= kLeastSplitsPerToken;
+}
+
+Parse WeightedParser::parse(const Input& input, Budget& budget) const {
+  const FormWeights<ViterbiSemiring>& weights = engine_->best_weights(budget);
+  Parse parse;
+  std::optional<std::unique_ptr<ScoredForest>> forest;
+  if (suits_weighted_engine(input, budget)) forest = engine_->best_forest(input.letters(), budget);
+  if (forest) {
+    budget.log(kWeightedEngineRan);
+    parse.verdict = *forest ? Verdict{.accepted = true} : parser_.check(input, budget);
+  } else {
+    parse.chart = parser_.chart(input, budget);
+    parse.verdict = parse.chart->verdict();
+    if (parse.verdict.accepted) forest = score_forest(*parse.chart, weights, budget);
+  }
+  if (!parse.verdict.accepted) return parse;
+  const auto is_infinite = [&parser = parser_, chart = parse.chart.get(), &input, &budget] {
+    return has_infinitely_many_trees(chart != nullptr ? *chart : *parser.chart(input, budget), budget);
+  };
+  parse.trees = std::make_unique<MostProbableFirst>(std::move(*forest), weights, is_infinite, budget);
+  return parse;
+}
+
+double WeightedParser::sum(const Input& input, const Expectations& expectations, Verdict* verdict,
+                           Budget& budget) const {
+  if (suits_weighted_engine(input, budget)) {
+    if (const std::optional<double> log_prob = engine_->sum(input.letters(), expectations, budget)) {
+      budget.log(kWeightedEngineRan);
+      if (verdict != nullptr)
+        *verdict = *log_prob != kLogZero ? Verdict{.accepted = true} : parser_.check(input, budget);
+      return *log_prob;
+    }
+  }
+  const std::unique_ptr<Chart> chart = parser_.chart(input, budget);
+  if (verdict != nullptr) *verdict = chart->verdict();
+  return chart->accepted() ? sum_forest(*chart, engine_->log_weights(budget), expectations, budget) : kLogZero;
+}
+
+Score WeightedParser::score(const Input& input, Budget& budget) const {
+  Score score{};
+  score.log_prob = sum(input, {}, &score.verdict, budget);
+  return score;
+}
+
+Score WeightedParser::score_with_spans(const Input& input, double least_posterior, Budget& budget) const {
+  Score score{};
+  ExpectedNodes expected(least_posterior, budget);
+  score.log_prob = sum(input, {.nodes = &expected}, &score.verdict, budget);
+  RepeatCounts repeats(engine_->log_weights(budget), budget);
+  for (const auto& [node, count] : expected.nodes()) {
+    const double posterior = std::min(count / repeats[node.symbol], 1.0);
+    if (posterior < least_posterior || parser_.grammar().symbol(node.symbol).hidden) continue;
+    score.spans.push_back({node.symbol, node.start, node.end, posterior});
+  }
+  std::ranges::sort(score.spans, [](const SpanPosterior& left, const SpanPosterior& right) {
+    return std::tie(left.start, right.end, left.symbol) < std::tie(right.start, left.end, right.symbol);
+  });
+  return score;
+}
+
+std::vector<double> WeightedParser::prefix_log_probs(const Input& input, Budget& budget) const {
+  budget.log("prefix probabilities: the weighted engine, as only it keeps the beginnings of other sentences");
+  return engine_->prefix_weights(input.letters(), budget);
+}
+
+double WeightedParser::add_expected_counts(const Input& input, std::span<double> counts, Budget& budget) const {
+  return sum(input, {.rule_counts = counts}, nullptr, budget);
+}
+
+}  // namespace cyk

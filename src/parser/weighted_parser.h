@@ -1,0 +1,62 @@
+// What a weighted grammar can say about an input: its best trees, its total weight, and what its trees are expected to
+// hold. It picks the weighted engine or a pass over another engine's forest; the answers are the same.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "parser/parser.h"
+
+namespace cyk {
+
+class WeightedEngine;
+struct Expectations;
+
+struct SpanPosterior {
+  SymbolId symbol;
+  Position start;
+  Position end;
+  double posterior;  // the probability, given the input, that its tree has this symbol over this span
+};
+
+struct Score {
+  Verdict verdict;
+  double log_prob;  // minus infinity if the input is rejected, or all its trees weigh 0
+  // If asked for: those of the visible symbols over spans that are not empty, by start, longest first, and by symbol.
+  std::vector<SpanPosterior> spans;
+};
+
+// Immutable and thread-safe; see Parser::weighted. A sum that diverges, or a cycle heavier than 1, is an Error when
+// the answer needs it.
+class WeightedParser {
+ public:
+  // The weighted engine takes any input up to this length, and longer ones if their beginning is ambiguous.
+  static constexpr Position kLongestUnprobedInput = 512;
+  static constexpr Position kLongestDenseInput = 8192;
+
+  explicit WeightedParser(const Parser& parser);
+  WeightedParser(const WeightedParser&) = delete;
+  WeightedParser& operator=(const WeightedParser&) = delete;
+  ~WeightedParser();
+
+  // The most probable tree comes first.
+  Parse parse(const Input& input, Budget& budget) const;
+  Score score(const Input& input, Budget& budget) const;
+  // Leaves out the spans whose posterior is below `least_posterior`.
+  Score score_with_spans(const Input& input, double least_posterior, Budget& budget) const;
+  // For each length from 0 to the input's, the logarithm of the total weight of the sentences with that prefix.
+  std::vector<double> prefix_log_probs(const Input& input, Budget& budget) const;
+  // Adds to `counts` how often a tree of the input is expected to use each rule, and returns the input's log_prob.
+  // It adds nothing if that is minus infinity.
+  double add_expected_counts(const Input& input, std::span<double> counts, Budget& budget) const;
+
+ private:
+  bool suits_weighted_engine(const Input& input, Budget& budget) const;
+  double sum(const Input& input, const Expectations& expectations, Verdict* verdict, Budget& budget) const;
+
+  const Parser& parser_;
+  std::unique_ptr<const WeightedEngine> engine_;
+};
+
+}  // namespace cyk

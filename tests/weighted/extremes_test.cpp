@@ -1,0 +1,181 @@
+// Long inputs, extreme weights, free cycles and sums without bound.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <set>
+
+#include "kernels/dispatch.h"
+#include "parser/weighted_parser.h"
+#include "support/grammars.h"
+
+namespace cyk::test {
+namespace {
+
+class Question {
+ public:
+  Question(Grammar grammar, const Word& word, Engine engine = Engine::automatic, Limits limits = {})
+      : budget_(std::move(limits)), parser_(std::move(grammar), engine), input_(parser_.alphabet(), word) {}
+
+  double log_prob() { return weighted().score(input_, budget_).log_prob; }
+  std::vector<SpanPosterior> spans() { return weighted().score_with_spans(input_, 1e-9, budget_).spans; }
+  std::vector<double> prefixes() { return weighted().prefix_log_probs(input_, budget_); }
+  std::vector<double> counts() {
+    std::vector<double> counts(parser_.grammar().rule_count());
+    weighted().add_expected_counts(input_, counts, budget_);
+    return counts;
+  }
+  std::vector<Tree> trees(std::size_t most) {
+    const Parse parse = parser_.parse(input_, budget_);
+    std::vector<Tree> trees;
+    for (std::optional<Tree> tree; trees.size() < most && (tree = parse.trees->next());) trees.push_back(*tree);
+    return trees;
+  }
+  std::vector<double> best_log_probs(std::size_t most) {
+    std::vector<double> log_probs;
+    for (const Tree& tree : trees(most)) log_probs.push_back(*tree.log_prob);
+    return log_probs;
+  }
+
+ private:
+  const WeightedParser& weighted() { return parser_.weighted(budget_); }
+
+  Budget budget_;
+  Parser parser_;
+  Input input_;
+};
+
+auto close_to(const std::vector<double>& expected) { return testing::Pointwise(testing::DoubleNear(1e-8), expected); }
+
+class Extremes : public testing::TestWithParam<Engine> {
+ protected:
+  static Question ask(std::string_view rules, const Word& word) { return {make_grammar(rules), word, GetParam()}; }
+};
+INSTANTIATE_TEST_SUITE_P(Engines, Extremes, testing::Values(Engine::cyk, Engine::earley));
+
+TEST(WeightedEngine, AgreesWithTheForestOverSeveralStripsOnEveryTarget) {
+  // The first is read forwards and the second backwards. The third has weights that plain numbers cannot hold.
+  for (const std::string_view rules :
+       {"S -> S A S [0.2] | A S [0.3] | A [0.5] ; A -> a [0.4] | b E [0.3] | S b [0.2] | S [0.1] ; E -> [0.5] | E a "
+        "[0.5]",
+        "S -> A S [0.3] | A T [0.2] | A U [0.1] | A [0.4] ; T -> A U [0.5] | [0.5] ; U -> A S [1] ; "
+        "A -> a [0.3] | b [0.3] | S [0.1] | A T [0.3]",
+        "S -> S S [1e-90] | a S [1e-200] | S b [0.5] | a [1e-150] | b [0.1]"}) {
+    std::mt19937 random(3);
+    const Word word = random_word(random, 2, 70);
+    Question forest(make_grammar(rules), word, Engine::earley);
+    const double log_prob = forest.log_prob();
+    const std::vector<double> counts = forest.counts();
+    const std::vector<double> best = forest.best_log_probs(20);
+    const std::vector<SpanPosterior> spans = forest.spans();
+    const auto same_span = [](const SpanPosterior& left, const SpanPosterior& right) {
+      return left.symbol == right.symbol && left.start == right.start && left.end == right.end &&
+             std::abs(left.posterior - right.posterior) < 1e-8;
+    };
+    for (const SimdTarget target : supported_simd_targets()) {
+      SCOPED_TRACE(std::string(rules) + " on " + std::string(name_of(target)));
+      const ForcedSimdTarget forced(target);
+      Question rows(make_grammar(rules), word, Engine::cyk, {.threads = 2});
+      EXPECT_NEAR(rows.log_prob(), log_prob, 1e-8);
+      EXPECT_THAT(rows.counts(), close_to(counts));
+      EXPECT_THAT(rows.best_log_probs(20), close_to(best));
+      EXPECT_TRUE(std::ranges::equal(rows.spans(), spans, same_span));
+    }
+  }
+}
+
+TEST(WeightedEngine, ALongAmbiguousInputStaysInPlainNumbers) {
+  constexpr double kLength = 600;
+  std::string log;
+  Question question(make_grammar("S -> S S [0.001] | a [0.999]"), Word(600, "a"), Engine::automatic,
+                    {.log = [&](std::string_view line) { log += line; }});
+  const double log_catalan = std::lgamma(2 * kLength - 1) - std::lgamma(kLength) - std::lgamma(kLength + 1);
+  EXPECT_NEAR(question.log_prob(), log_catalan + (kLength - 1) * std::log(0.001) + kLength * std::log(0.999), 1e-8);
+  EXPECT_THAT(log, testing::HasSubstr("weighted"));
+  EXPECT_THAT(log, testing::Not(testing::HasSubstr("logarithms")));
+}
+
+TEST(WeightedEngine, PrefixesOfALongInputAddUp) {
+  const std::string_view rules = "S -> S S [0.3] | a S b [0.2] | a [0.3] | b [0.2]";
+  std::mt19937 random(5);
+  Word word = random_word(random, 2, 100);
+  Question question(make_grammar(rules), word);
+  const double log_prefix = question.prefixes().back();
+  double sum = std::exp(question.log_prob() - log_prefix);
+  word.emplace_back();
+  for (const char* const next : {"a", "b"}) {
+    word.back() = next;
+    sum += std::exp(Question(make_grammar(rules), word).prefixes().back() - log_prefix);
+  }
+  EXPECT_NEAR(sum, 1, 1e-10);
+}
+
+TEST(WeightedEngine, RespectsTheMemoryLimit) {
+  Question question(make_grammar("S -> S S [0.5] | a [0.5]"), Word(500, "a"), Engine::automatic,
+                    {.max_memory = 1 << 20});
+  EXPECT_THAT([&] { question.log_prob(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("--max-memory")));
+}
+
+TEST_P(Extremes, AnUnlikelyParseIsNotLostBesideALikelyDeadEnd) {
+  Word word(100, "a");
+  word.insert(word.end(), {"b", "c"});
+  Question question =
+      ask("S -> L b d [0.5] | U b c [0.5] ; L -> L a [0.5] | a [0.5] ; U -> U a [1e-30] | a [1e-30]", word);
+  const double expected = std::log(0.5) + 100 * std::log(1e-30);
+  EXPECT_NEAR(question.log_prob(), expected, 1e-8);
+  EXPECT_THAT(question.best_log_probs(2), close_to({expected}));
+  EXPECT_THAT(question.counts(), close_to({0, 1, 0, 0, 99, 1}));
+  EXPECT_NEAR(question.prefixes().back(), expected, 1e-8);
+}
+
+TEST_P(Extremes, HugeWeightsDoNotOverflow) {
+  EXPECT_NEAR(ask("S -> a S [1e300] | a [1e300]", Word(10, "a")).log_prob(), 3000 * std::log(10), 1e-8);
+}
+
+TEST_P(Extremes, TiesGoAsWithoutWeights) {
+  const Word word(6, "a");
+  EXPECT_EQ(ask("S -> S S [0.3] | a [0.7]", word).trees(1).front().rules,
+            ask("S -> S S | a", word).trees(1).front().rules);
+}
+
+TEST_P(Extremes, AFreeCycleHasBestTreesButNoSum) {
+  for (const std::string_view rules : {"S -> A [1] ; A -> S [1] | a [0.5]", "S -> A [4] ; A -> S [0.25] | a [0.125]",
+                                       "S -> E S [1] | a [0.5] ; E -> E E [1] | [1]"}) {
+    Question question = ask(rules, {"a"});
+    EXPECT_THAT(question.best_log_probs(9), close_to(std::vector(9, std::log(0.5)))) << rules;
+    std::set<std::vector<RuleId>> distinct;
+    for (const Tree& tree : question.trees(9)) distinct.insert(tree.rules);
+    EXPECT_EQ(distinct.size(), 9U);
+    EXPECT_THAT([&] { question.log_prob(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("no finite sum")));
+  }
+}
+
+TEST_P(Extremes, AHeavyCycleIsAnErrorOnlyForInputsThatMeetIt) {
+  const std::string_view rules = "S -> a [0.5] | B [0.5] ; B -> B [2] | b [1]";
+  EXPECT_NEAR(ask(rules, {"a"}).log_prob(), std::log(0.5), 1e-12);
+  EXPECT_THAT(ask(rules, {"a"}).best_log_probs(2), close_to({std::log(0.5)}));
+  EXPECT_THAT([&] { ask(rules, {"b"}).trees(1); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("'B' has a cycle")));
+  EXPECT_THROW(ask(rules, {"b"}).log_prob(), Error);
+  EXPECT_THROW(ask(rules, {"a"}).prefixes(), Error);
+}
+
+TEST_P(Extremes, TreesOfWeightZeroComeLast) {
+  const std::string_view rules = "S -> A [0] | a [1] ; A -> a [0.5] | b [0.5]";
+  const double never = std::log(0);
+  EXPECT_THAT(ask(rules, {"a"}).best_log_probs(3), testing::ElementsAre(0, never));
+  EXPECT_THAT(ask(rules, {"b"}).best_log_probs(3), testing::ElementsAre(never));
+  EXPECT_EQ(ask(rules, {"b"}).log_prob(), never);
+  EXPECT_THAT(ask(rules, {"b"}).counts(), testing::Each(0));
+}
+
+TEST_P(Extremes, APosteriorIsAProbabilityEvenOnAUnitCycle) {
+  const std::vector<SpanPosterior> spans = ask("S -> A [0.5] | a [0.5] ; A -> S [0.9] | a [0.1]", {"a"}).spans();
+  ASSERT_EQ(spans.size(), 2U);
+  EXPECT_NEAR(spans[0].posterior, 1, 1e-12);
+  EXPECT_NEAR(spans[1].posterior, 0.5, 1e-12);
+}
+
+}  // namespace
+}  // namespace cyk::test
