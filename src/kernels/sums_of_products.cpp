@@ -27,7 +27,8 @@ class ResidueSum {
 
   // For at most 64 terms.
   HWY_INLINE void make_room(int terms) {
-    if ((terms_ += terms) < kMostTerms) return;
+    terms_ += terms;
+    if (terms_ < kMostTerms) return;
     reduce();
     terms_ = terms;
   }
@@ -131,12 +132,13 @@ HWY_INLINE typename Sum::Value evaluate(const SumsOfProducts& list, const Sum& z
   for (const SumsOfProducts::Sum& next : list.sums) {
     Sum sum = zero;
     for (const auto* const end = product + next.products; product != end; ++product) {
-      std::uint64_t within = ~std::uint64_t{0} << (next.first_entry % 64);
-      for (std::size_t word = next.first_entry / 64; word <= next.last_entry / 64; ++word) {
-        if (word == next.last_entry / 64) within &= ~std::uint64_t{0} >> (63 - next.last_entry % 64);
+      const std::size_t last_word = product->last_entry / 64;
+      std::uint64_t within = ~std::uint64_t{0} << (product->first_entry % 64);
+      for (std::size_t word = product->first_entry / 64; word < last_word; ++word, within = ~std::uint64_t{0}) {
         work += 1 + add_word(product->left[word], product->right[word], within, slots, sum);
-        within = ~std::uint64_t{0};
       }
+      within &= ~std::uint64_t{0} >> (63 - product->last_entry % 64);
+      work += add_word(product->left[last_word], product->right[last_word], within, slots, sum);
     }
     for (const Slot* const end = addend + next.addends; addend != end; ++addend, ++work) {
       sum.make_room(1);

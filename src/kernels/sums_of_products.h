@@ -22,17 +22,17 @@ struct SparseWord {
 };
 
 struct SumsOfProducts {
-  // The dot product of two sparse vectors, each given by its word 0.
+  // The dot product of two sparse vectors, each given by its word 0, from one entry to another inclusive.
   struct Product {
     const SparseWord* left;
     const SparseWord* right;
+    std::uint32_t first_entry;
+    std::uint32_t last_entry;
   };
   // It takes the next so many of `products` and of `addends`.
   struct Sum {
     std::uint32_t products = 0;
     std::uint32_t addends = 0;
-    std::uint32_t first_entry = 0;  // its products run over the entries from here
-    std::uint32_t last_entry = 0;   // to here, inclusive
     std::array<Slot, 2> results{};  // it is stored in both
   };
 

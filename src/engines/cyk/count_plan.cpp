@@ -96,8 +96,7 @@ class CountPlanner {
     const bool repeated = distance != 0 && end - start <= repeated_length;
     for (const SymbolId symbol : children_first_) {
       if (!spans_.of[symbol].contains(start, end)) continue;
-      plan_.list.sums.push_back(
-          {.first_entry = start, .last_entry = end, .results = {slot(symbol, start, end), slot(symbol, end, start)}});
+      plan_.list.sums.push_back({.results = {slot(symbol, start, end), slot(symbol, end, start)}});
       if (form_.is_terminal(symbol)) {
         add_value(kSlotOfOne);
       } else if (repeated && is_node(symbol, start + distance, end + distance)) {
@@ -115,12 +114,19 @@ class CountPlanner {
     } else if (rule.is_unit()) {
       if (is_node(rule.left, node.start, node.end)) add_value(slot(rule.left, node.start, node.end));
     } else if (spans_.of[rule.left].exists() && spans_.of[rule.right].exists()) {
-      bool has_edge = false;
-      for_each_split_word(spans_.of[rule.left], spans_.of[rule.right], node, [&](auto, auto) { has_edge = true; });
-      if (!has_edge) return;
-      plan_.list.products.push_back({line(rule.left, node.start), line(rule.right, node.end)});
-      ++plan_.list.sums.back().products;
+      add_product(rule, node);
     }
+  }
+
+  void add_product(const BinaryRule& rule, Node node) {
+    SumsOfProducts::Product product{line(rule.left, node.start), line(rule.right, node.end), node.end + 1, node.end};
+    for_each_split_word(spans_.of[rule.left], spans_.of[rule.right], node, [&](std::size_t word, std::uint64_t splits) {
+      product.first_entry = std::min(product.first_entry, static_cast<Position>(word * 64 + std::countr_zero(splits)));
+      product.last_entry = static_cast<Position>(word * 64 + std::bit_width(splits) - 1);
+    });
+    if (product.first_entry > product.last_entry) return;
+    plan_.list.products.push_back(product);
+    ++plan_.list.sums.back().products;
   }
 
   void add_value(Slot value) {

@@ -148,7 +148,8 @@ class RowChart final : public TableChart {
       for (std::size_t i = word_ + 1; i < words_; ++i) target[i] |= source[i];
     }
     add_to_word(index, first_word);
-    if ((words_since_poll_ += words_ * 64) < kWordsBetweenPolls) return;
+    words_since_poll_ += words_ * 64;
+    if (words_since_poll_ < kWordsBetweenPolls) return;
     words_since_poll_ = 0;
     budget().poll();
   }

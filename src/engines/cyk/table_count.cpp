@@ -81,7 +81,8 @@ std::vector<std::uint64_t> find_residues(const SumsOfProducts& list, std::span<c
                                          Reservation& memory, Budget& budget) {
   const std::size_t passes = primes.size() / kResidueLanes;
   const std::uint64_t slot_bytes = std::uint64_t{list.slot_count} * sizeof(Residues);
-  const std::size_t threads = std::min<std::uint64_t>({passes, budget.threads(), 1 + budget.available() / slot_bytes});
+  const std::uint64_t most_threads = std::min(passes, budget.threads());
+  const auto threads = static_cast<std::size_t>(std::min(most_threads, 1 + budget.available() / slot_bytes));
   memory.resize(threads * slot_bytes);
 
   std::vector<std::uint64_t> residues(primes.size());
@@ -112,7 +113,8 @@ std::optional<Count> count_by_residues(const TableChart& chart, Budget& budget) 
   {
     const ForestSpans spans = find_forest_spans(chart, budget);
     if (spans.infinite) return Count::infinity();
-    slot_memory = Reservation(budget, (2 * std::uint64_t{spans.node_count} + 1) * sizeof(Residues), "counting the trees");
+    slot_memory =
+        Reservation(budget, (2 * std::uint64_t{spans.node_count} + 1) * sizeof(Residues), "counting the trees");
     plan = plan_count(chart, spans, budget);
   }
   const std::uint64_t bits = bound_bits(plan.list, budget);
