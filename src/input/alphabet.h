@@ -48,6 +48,10 @@ class Alphabet {
   }
   const CharSet& chars(Letter letter) const { return chars_[letter]; }
 
+  // Over code points and bytes, the letters of the first 256. Over words, those of the bytes that are a terminal and
+  // begin no other, and none for the rest.
+  std::span<const Letter, 256> small_letters() const { return small_letters_; }
+
   // A token of that letter, readable if there is one.
   std::string spell(Letter letter) const;
   // A text that is cut into these letters.
@@ -60,7 +64,7 @@ class Alphabet {
     Letter letter;
   };
 
-  std::size_t number_words(Matches& matches) const;
+  std::size_t number_words(Matches& matches);
   std::size_t partition_code_points(Matches& matches);
   Letter search_letter(char32_t code_point) const;
 

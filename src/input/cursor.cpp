@@ -1,5 +1,9 @@
 #include "input/cursor.h"
 
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <optional>
 #include <utility>
 
 #include "base/text.h"
@@ -9,12 +13,61 @@ namespace cyk {
 namespace {
 
 constexpr std::size_t kBlockTokens = 4096;
+constexpr std::size_t kWindowBytes = 64;
+constexpr std::uint64_t kEachByte = 0x0101010101010101U;
+constexpr std::uint64_t kHighBits = kEachByte * 0x80;
+
+std::uint64_t eight_bytes(const char* text) {
+  std::uint64_t bytes = 0;
+  std::memcpy(&bytes, text, sizeof bytes);
+  return bytes;
+}
+
+// A bit for each byte of a window that is white space; none unless the window is all ASCII.
+std::optional<std::uint64_t> ascii_spaces(const char* window) {
+  if constexpr (std::endian::native != std::endian::little) return std::nullopt;
+  std::uint64_t spaces = 0;
+  std::uint64_t all_bytes = 0;
+  for (std::size_t i = 0; i < kWindowBytes; i += 8) {
+    const std::uint64_t bytes = eight_bytes(window + i);
+    const auto at_least = [&](unsigned least) { return bytes + kEachByte * (0x80 - least); };
+    const std::uint64_t flags = (at_least('\t') ^ at_least('\r' + 1) ^ at_least(' ') ^ at_least(' ' + 1)) & kHighBits;
+    spaces |= (flags * 0x0002040810204081U) >> 56 << i;
+    all_bytes |= bytes;
+  }
+  return (all_bytes & kHighBits) == 0 ? std::optional(spaces) : std::nullopt;
+}
+
+// Lists the begin and the end of about a block of the pieces between white space, from `at` on, which is not inside
+// one.
+void find_pieces(std::string_view text, std::size_t at, std::vector<std::size_t>& edges) {
+  edges.resize(std::min(2 * kBlockTokens, text.size() - at) + kWindowBytes + 2);
+  std::size_t count = 0;
+  while (count < 2 * kBlockTokens && at < text.size()) {
+    const bool in_piece = count % 2 != 0;
+    const auto spaces = text.size() - at >= kWindowBytes ? ascii_spaces(text.data() + at) : std::nullopt;
+    if (!spaces) {
+      at = find_space(text, at, in_piece);
+      if (at < text.size()) edges[count++] = at;
+      continue;
+    }
+    for (std::uint64_t changes = *spaces ^ (*spaces << 1 | (in_piece ? 0 : 1)); changes != 0; changes &= changes - 1) {
+      edges[count++] = at + std::countr_zero(changes);
+    }
+    at += kWindowBytes;
+  }
+  if (count % 2 != 0) edges[count++] = find_space(text, at, true);
+  edges.resize(count);
+}
 
 }  // namespace
 
 std::span<const Letter> Cursor::next(std::vector<Extent>* extents) {
-  if (!ready_.empty()) return std::exchange(ready_, {});
-  block_.clear();
+  if (!ready_.empty()) {
+    const std::span<const Letter> block = ready_.first(std::min(ready_.size(), kBlockTokens));
+    ready_ = ready_.subspan(block.size());
+    return block;
+  }
   if (alphabet_.tokenization() == Tokenization::words || alphabet_.tokenization() == Tokenization::textbook) {
     cut_pieces(extents);
   } else {
@@ -25,40 +78,85 @@ std::span<const Letter> Cursor::next(std::vector<Extent>* extents) {
 
 void Cursor::cut_characters(std::vector<Extent>* extents) {
   const Tokenization tokenization = alphabet_.tokenization();
-  while (at_ < text_.size() && block_.size() < kBlockTokens) {
-    const std::size_t begin = at_;
+  const bool skips_ahead = extents == nullptr && tokenization != Tokenization::characters;
+  const std::span<const Letter, 256> byte_letters = alphabet_.small_letters();
+  block_.resize(std::min(kBlockTokens, text_.size() - at_));
+  Letter* out = block_.data();
+  Letter* const full = out + block_.size();
+  std::size_t at = at_;
+  while (at < text_.size() && out != full) {
+    if (skips_ahead && full - out >= 8 && text_.size() - at >= 8 && (eight_bytes(text_.data() + at) & kHighBits) == 0) {
+      for (const char byte : text_.substr(at, 8)) *out++ = byte_letters[static_cast<unsigned char>(byte)];
+      at += 8;
+      continue;
+    }
+    const std::size_t begin = at;
     const auto [code_point, size] =
-        tokenization == Tokenization::bytes ? Decoded{static_cast<unsigned char>(text_[at_]), 1} : decode(text_, at_);
-    at_ += size;
+        tokenization == Tokenization::bytes ? Decoded{static_cast<unsigned char>(text_[at]), 1} : decode(text_, at);
+    at += size;
     if (tokenization != Tokenization::characters) {
-      block_.push_back(alphabet_.letter_of_code_point(code_point));
+      *out++ = alphabet_.letter_of_code_point(code_point);
     } else if (is_space(code_point)) {
       continue;
     } else {
-      block_.push_back(alphabet_.letter_of_word(text_.substr(begin, size)));
+      *out++ =
+          words_.letter(text_, begin, at, [&] { return alphabet_.letter_of_word(text_.substr(begin, at - begin)); });
     }
-    if (extents != nullptr) extents->push_back({begin, at_});
+    if (extents != nullptr) extents->push_back({begin, at});
   }
+  at_ = at;
+  block_.resize(out - block_.data());
 }
 
 void Cursor::cut_pieces(std::vector<Extent>* extents) {
-  std::vector<TextbookCutter::Cut> cuts;
-  while (block_.size() < kBlockTokens) {
-    const std::size_t begin = find_space(text_, at_, false);
-    at_ = find_space(text_, begin, true);
-    if (begin == at_) return;
-    if (alphabet_.tokenization() == Tokenization::words) {
-      block_.push_back(alphabet_.letter_of_word(text_.substr(begin, at_ - begin)));
-      if (extents != nullptr) extents->push_back({begin, at_});
-      continue;
+  block_.clear();
+  while (block_.empty() && at_ < text_.size()) {
+    if (at_ < lone_bytes_end_) {
+      cut_lone_bytes(extents);
+      return;
     }
-    cuts.clear();
-    alphabet_.textbook_cutter().cut_piece(text_, begin, at_, cuts);
-    for (const TextbookCutter::Cut& cut : cuts) {
-      block_.push_back(alphabet_.letter_of_terminal(cut.terminal));
-      if (extents != nullptr) extents->push_back({cut.begin, cut.end});
-    }
+    find_pieces(text_, at_, edges_);
+    at_ = edges_.empty() ? text_.size() : edges_.back();
+    for (std::size_t i = 0; i < edges_.size() && cut_piece({edges_[i], edges_[i + 1]}, extents);) i += 2;
   }
+}
+
+// False if the piece is left to `cut_lone_bytes`.
+inline bool Cursor::cut_piece(Extent piece, std::vector<Extent>* extents) {
+  const Letter whole = words_.letter(text_, piece.begin, piece.end, [&] {
+    return alphabet_.letter_of_word(text_.substr(piece.begin, piece.end - piece.begin));
+  });
+  if (whole != kUnknownLetter || alphabet_.tokenization() == Tokenization::words) [[likely]] {
+    block_.push_back(whole);
+    if (extents != nullptr) extents->push_back(piece);
+    return true;
+  }
+  return cut_textbook_piece(piece, extents);
+}
+
+bool Cursor::cut_textbook_piece(Extent piece, std::vector<Extent>* extents) {
+  const std::string_view text = text_.substr(piece.begin, piece.end - piece.begin);
+  const auto is_lone = [&](unsigned char byte) { return alphabet_.small_letters()[byte].valid(); };
+  if (text.size() >= kBlockTokens && std::ranges::all_of(text, is_lone)) {
+    at_ = piece.begin;
+    lone_bytes_end_ = piece.end;
+    return false;
+  }
+  std::vector<TextbookCutter::Cut> cuts;
+  alphabet_.textbook_cutter().cut_piece(text_, piece.begin, piece.end, cuts);
+  for (const TextbookCutter::Cut& cut : cuts) {
+    block_.push_back(alphabet_.letter_of_terminal(cut.terminal));
+    if (extents != nullptr) extents->push_back({cut.begin, cut.end});
+  }
+  return true;
+}
+
+void Cursor::cut_lone_bytes(std::vector<Extent>* extents) {
+  const std::string_view text = text_.substr(at_, std::min(kBlockTokens, lone_bytes_end_ - at_));
+  block_.resize(text.size());
+  std::ranges::transform(text, block_.begin(), [&](unsigned char byte) { return alphabet_.small_letters()[byte]; });
+  for (std::size_t i = 0; extents != nullptr && i < text.size(); ++i) extents->push_back({at_ + i, at_ + i + 1});
+  at_ += text.size();
 }
 
 }  // namespace cyk

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engines/cyk/table_count.h"
 #include "engines/earley/earley_engine.h"
 #include "forest/count.h"
 #include "parser/density_watch.h"
@@ -74,8 +75,18 @@ std::unique_ptr<TableChart> Parser::table(const Input& input, Budget& budget) co
 }
 
 Counted Planner::count(const Input& input, Budget& budget) const {
-  const std::unique_ptr<Chart> parsed = chart(input, budget);
-  return {parsed->verdict(), count_trees(*parsed, budget)};
+  if (const std::unique_ptr<Chart> parsed = earley_chart(input, budget)) {
+    return {parsed->verdict(), count_trees(*parsed, budget)};
+  }
+  const std::unique_ptr<TableChart> filled = fill_table(input, budget);
+  return {filled->verdict(), count_table_trees(*filled, budget)};
+}
+
+void Planner::find(const Input& input, Matches which, Budget& budget, const MatchVisitor& visit) const {
+  const bool found = try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+    return engine.find(input, which, budget, visit, gives_up);
+  });
+  if (!found) find_in_table(*fill_table(input, budget), which, visit);
 }
 
 }  // namespace cyk

@@ -5,6 +5,7 @@
 
 #include "base/lazy.h"
 #include "engines/cyk/cyk_engine.h"
+#include "engines/matches.h"
 #include "parser/parser.h"
 
 namespace cyk {
@@ -21,6 +22,8 @@ class Planner {
   std::unique_ptr<Chart> chart(const Input& input, Budget& budget) const;
   std::unique_ptr<TableChart> table(const Input& input, Budget& budget) const;
   Counted count(const Input& input, Budget& budget) const;
+  // The stretches of the input that are sentences.
+  void find(const Input& input, Matches which, Budget& budget, const MatchVisitor& visit) const;
 
  private:
   // What `run` gives with the earley engine; nothing if the input is one for a table.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <cstring>
 #include <utility>
 
 namespace cyk {
@@ -32,26 +34,91 @@ void append_atom(std::string& out, std::string_view text, bool of_characters) {
   }
 }
 
-void write_brackets(const Tree& tree, const Input& input, const TreeView& view, TextSink& out) {
-  struct Printer {
-    void open(SymbolId symbol, Position) {
-      out.spill();
-      out.text() += std::exchange(at_root, false) ? "(" : " (";
-      append_atom(out.text(), view.labels[symbol], false);
-    }
-    void text(std::string_view leaf, Position, Position) {
-      out.spill();
-      out.text() += ' ';
-      append_atom(out.text(), leaf, of_characters);
-    }
-    void close(Position) { out.text() += ')'; }
+namespace {
 
-    const TreeView& view;
-    TextSink& out;
-    bool of_characters;
-    bool at_root = true;
+// A tree is millions of short strings, and few distinct ones. So each is spelled once, and copied by whole blocks.
+class BracketPrinter {
+ public:
+  BracketPrinter(const TreeView& view, bool of_characters, TextSink& out)
+      : view_(view), of_characters_(of_characters), out_(out), openings_(view.labels.size()) {}
+
+  void open(SymbolId symbol, Position) {
+    Spelling opening = openings_[symbol];
+    if (opening.size == 0) opening = openings_[symbol] = spell(" (", view_.labels[symbol], false);
+    if (at_root_) opening = {opening.first + 1, opening.size - 1};
+    at_root_ = false;
+    write(opening);
+  }
+
+  void text(std::string_view leaf, Position, Position) {
+    if (leaf.size() != 1) {
+      write_long_leaf(leaf);
+      return;
+    }
+    Spelling& known = short_leaves_[static_cast<unsigned char>(leaf.front())];
+    if (known.size == 0) known = spell(" ", leaf, of_characters_);
+    write(known);
+  }
+
+  void close(Position) {
+    if (used_ == buffer_.size()) flush();
+    buffer_[used_++] = ')';
+  }
+
+  void flush() {
+    out_.text().append(buffer_.data(), std::exchange(used_, 0));
+    out_.spill();
+  }
+
+ private:
+  static constexpr std::size_t kBlock = 32;
+
+  // In `spellings_`, which has at least a block from there on.
+  struct Spelling {
+    std::uint32_t first = 0;
+    std::uint32_t size = 0;
   };
-  walk_view(tree, input, view, Printer{view, out, input.alphabet().grammar().traits().over_char_sets()});
+
+  Spelling spell(std::string_view lead, std::string_view atom, bool of_characters) {
+    const std::size_t first = spellings_.size();
+    append_atom(spellings_ += lead, atom, of_characters);
+    const std::size_t size = spellings_.size() - first;
+    spellings_.append(kBlock, ' ');
+    return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(size)};
+  }
+
+  void write(Spelling spelling) {
+    if (spelling.size > kBlock || used_ + kBlock > buffer_.size()) [[unlikely]] {
+      flush();
+      out_.text().append(spellings_, spelling.first, spelling.size);
+      return;
+    }
+    const std::size_t at = std::exchange(used_, used_ + spelling.size);
+    std::memcpy(buffer_.data() + at, spellings_.data() + spelling.first, kBlock);
+  }
+
+  void write_long_leaf(std::string_view leaf) {
+    flush();
+    append_atom(out_.text() += ' ', leaf, of_characters_);
+  }
+
+  const TreeView& view_;
+  bool of_characters_;
+  TextSink& out_;
+  bool at_root_ = true;
+  std::string spellings_;
+  IndexVector<SymbolId, Spelling> openings_;
+  std::array<Spelling, 256> short_leaves_;
+  std::size_t used_ = 0;
+  std::array<char, 1 << 12> buffer_;
+};
+
+}  // namespace
+
+void write_brackets(const Tree& tree, const Input& input, const TreeView& view, TextSink& out) {
+  BracketPrinter printer(view, input.alphabet().grammar().traits().over_char_sets(), out);
+  walk_view(tree, input, view, printer);
+  printer.flush();
 }
 
 void write_tree_json(const Tree& tree, const Input& input, const TreeView& view, JsonWriter& json, TextSink& out) {

@@ -11,7 +11,6 @@ constexpr std::size_t kMostSlots = 1 << 19;
 // Odd, and long enough to leave the run of slots that one state's letters fill.
 constexpr std::size_t kProbeStride = 167;
 constexpr std::size_t kBytesBeforeCollection = std::size_t{16} << 20;
-constexpr std::uint64_t kWorkBetweenQuestions = 1 << 12;
 
 }  // namespace
 
@@ -47,38 +46,30 @@ std::size_t Automaton::bytes() const {
   return stepper_.bytes() + bytes_of(slots_) + bytes_of(transitions_) + bytes_of(path_);
 }
 
-std::optional<Verdict> Automaton::run(const Input& input, const Impatience& gives_up) {
+std::optional<Verdict> Automaton::run(Cursor tokens, const Impatience& gives_up) {
   restart();
   Position taken = 0;
-  const std::uint64_t earlier_work = stepper_.work();
-  std::uint64_t next_question = earlier_work + kWorkBetweenQuestions;
-  bool gave_up = false;
-  const std::function<bool(std::size_t)> stops_at = [&](std::size_t in_block) {
-    if (!gives_up || stepper_.work() < next_question) return false;
-    next_question = stepper_.work() + kWorkBetweenQuestions;
-    return gave_up = gives_up(taken + static_cast<Position>(in_block), stepper_.work() - earlier_work);
-  };
+  Questioner questioner(stepper_, gives_up);
   const auto take_block = [&](std::span<const Letter> block) {
-    const std::size_t count = purpose_ == Purpose::parsing ? take_all<Purpose::parsing>(block, stops_at)
-                                                           : take_all<Purpose::recognition>(block, stops_at);
+    const std::size_t count = purpose_ == Purpose::parsing ? take_all<Purpose::parsing>(block, taken, questioner)
+                                                           : take_all<Purpose::recognition>(block, taken, questioner);
     taken += static_cast<Position>(count);
     return count == block.size();
   };
 
-  Cursor cursor = input.cursor();
   bool alive = true;
-  for (auto block = cursor.next(); alive && !block.empty(); block = cursor.next()) {
+  for (auto block = tokens.next(); alive && !block.empty(); block = tokens.next()) {
     alive = take_block(block);
     stepper_.poll();
   }
   if (alive && take_block(std::array{stepper_.grammar().end_letter()})) return Verdict{.accepted = true};
-  if (gave_up) return std::nullopt;
+  if (questioner.gave_up()) return std::nullopt;
   return rejection(taken);
 }
 
 // Returns how many it took.
 template <Purpose ThePurpose>
-std::size_t Automaton::take_all(std::span<const Letter> letters, const std::function<bool(std::size_t)>& stops_at) {
+std::size_t Automaton::take_all(std::span<const Letter> letters, Position taken, Questioner& questioner) {
   const std::size_t recorded = path_.size();
   if constexpr (ThePurpose == Purpose::parsing) {
     memory_.resize(bytes() + letters.size() * sizeof(TransitionId));
@@ -92,7 +83,7 @@ std::size_t Automaton::take_all(std::span<const Letter> letters, const std::func
     if (slot->from != state || slot->letter != letter) [[unlikely]] {
       slot = &probe(state, letter);
       if (slot->from == kDead) {
-        if (stops_at(i)) break;
+        if (questioner.gives_up(taken + static_cast<Position>(i))) break;
         state_ = state;
         slot = &find_or_step(letter);
         state = state_;
@@ -155,7 +146,6 @@ void Automaton::collect() {
   state_ = code_of(roots[1].context);
   std::ranges::fill(slots_, Slot());
   used_slots_ = 0;
-  ++collections_;
   next_collection_ = std::max(kBytesBeforeCollection, 4 * stepper_.contexts().bytes());
 }
 

@@ -13,7 +13,7 @@
 #include "base/budget.h"
 #include "engines/earley/stepper.h"
 #include "forest/chart.h"
-#include "input/input.h"
+#include "input/cursor.h"
 
 namespace cyk::earley {
 
@@ -29,6 +29,30 @@ struct Transition {
 
 // Asked now and then, with the tokens taken and the Stepper's work on them, whether to give up.
 using Impatience = std::function<bool(Position tokens, std::uint64_t work)>;
+
+// Asks an Impatience, if it is set, whenever some microseconds of work have been done.
+class Questioner {
+ public:
+  Questioner(const Stepper& stepper, const Impatience& impatience)
+      : stepper_(stepper), impatience_(impatience), earlier_work_(stepper.work()) {}
+
+  bool gives_up(Position tokens) {
+    const std::uint64_t work = stepper_.work() - earlier_work_;
+    if (work < next_question_ || !impatience_) return false;
+    next_question_ = work + kWorkBetweenQuestions;
+    return gave_up_ = impatience_(tokens, work);
+  }
+  bool gave_up() const { return gave_up_; }
+
+ private:
+  static constexpr std::uint64_t kWorkBetweenQuestions = 1 << 12;
+
+  const Stepper& stepper_;
+  const Impatience& impatience_;
+  std::uint64_t earlier_work_;
+  std::uint64_t next_question_ = kWorkBetweenQuestions;
+  bool gave_up_ = false;
+};
 
 enum class Anchoring {
   at_start,  // a sentence begins before the first token
@@ -47,18 +71,16 @@ class Automaton {
   std::size_t bytes() const;
 
   // The whole input, from the start. None if it gave up.
-  std::optional<Verdict> run(const Input& input, const Impatience& gives_up);
+  std::optional<Verdict> run(Cursor tokens, const Impatience& gives_up);
 
+  // A token at a time, with no record. `take` moves on, unless no sentence goes on with that letter.
   void restart() { state_ = code_of(start_); }
-  // Moves on, unless no sentence goes on with that letter.
   bool take(Letter letter) {
     const Code next = slot_after(letter).to;
     if (next != kDead) state_ = next;
     return next != kDead;
   }
   bool accepts() { return slot_after(stepper_.grammar().end_letter()).to != kDead; }
-  // Equal only for equal states, over the automaton's whole life.
-  std::uint64_t state_name() const { return std::uint64_t{collections_} << 32 | state_; }
 
   // What parsing records: a transition for each token taken, and one for the end if it was accepted.
   Stepper& stepper() { return stepper_; }
@@ -84,7 +106,7 @@ class Automaton {
     return slot.from == state_ && slot.letter == letter ? slot : find_or_step(letter);
   }
   template <Purpose ThePurpose>
-  std::size_t take_all(std::span<const Letter> letters, const std::function<bool(std::size_t)>& stops_at);
+  std::size_t take_all(std::span<const Letter> letters, Position taken, Questioner& questioner);
   Slot& probe(Code from, Letter letter);
   const Slot& find_or_step(Letter letter);
   void make_room();
@@ -102,7 +124,6 @@ class Automaton {
   std::size_t mask_;
   std::size_t used_slots_ = 0;
   std::size_t next_collection_;
-  std::uint32_t collections_ = 0;
 
   IndexVector<TransitionId, Transition> transitions_;
   std::vector<TransitionId> path_;

@@ -17,6 +17,7 @@ ContextId Contexts::intern(std::span<const Item> sorted) {
   if (sorted.empty()) return kEmptyContext;
   const auto same = [&](ContextId known) { return std::ranges::equal(items(known), sorted); };
   const ContextId fresh(size());
+  work_ += sorted.size();
 
   std::uint32_t newest = 0;
   for (const Item& item : sorted) newest = std::max(newest, item.context.value);
@@ -45,6 +46,7 @@ ContextId Contexts::append(std::span<const Item> sorted) {
 
 ContextId Contexts::narrow_several(ContextId id, SymbolId symbol) {
   if (headers_[id].count <= kFewItems) return select(id, symbol);
+  work_ += 2;
   const Completion question{symbol, id};
   const NarrowingId fresh(narrowings_.size());
   const NarrowingId known = narrowing_index_.intern(hash_pair(symbol.value, id.value), fresh, [&](NarrowingId other) {
@@ -56,6 +58,7 @@ ContextId Contexts::narrow_several(ContextId id, SymbolId symbol) {
 
 ContextId Contexts::select(ContextId id, SymbolId symbol) {
   selected_.clear();
+  work_ += headers_[id].count;
   for (const Item& item : items(id)) {
     if (serves(symbol, item)) selected_.push_back(item);
   }
@@ -83,6 +86,7 @@ void Contexts::keep_only(std::span<Item> roots) {
     renumbered[id] = kept.intern(items(id));
   }
   renumber(roots);
+  kept.work_ = work_;
   *this = std::move(kept);
 }
 

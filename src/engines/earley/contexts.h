@@ -45,6 +45,8 @@ class Contexts {
 
   std::size_t size() const { return headers_.size(); }
   std::size_t bytes() const;
+  // As in Stepper.
+  std::uint64_t work() const { return work_; }
 
   // Sorted, and valid until the next context is made.
   std::span<const Item> items(ContextId id) const { return {items_.data() + headers_[id].first, headers_[id].count}; }
@@ -90,6 +92,7 @@ class Contexts {
   IndexVector<NarrowingId, Narrowing> narrowings_;
   HashIndex<NarrowingId> narrowing_index_;
   std::vector<Item> selected_;
+  std::uint64_t work_ = 0;
 };
 
 // A context of at most this many items is searched from its start.

@@ -53,6 +53,7 @@ class CornerGrammar {
   CornerGrammar(const BinaryForm& form, const Alphabet& alphabet, Direction direction = Direction::forwards);
 
   const BinaryForm& form() const { return form_; }
+  const Alphabet& alphabet() const { return alphabet_; }
   std::size_t symbol_count() const { return form_.symbol_count() + 4; }
   SymbolId begin_marker() const { return SymbolId(form_.symbol_count()); }
   SymbolId end_marker() const { return SymbolId(form_.symbol_count() + 1); }

@@ -8,6 +8,7 @@ namespace cyk::earley {
 namespace {
 
 constexpr std::size_t kLinksBetweenPolls = 1 << 12;
+constexpr std::size_t kMostBytesAfterTrim = std::size_t{4} << 20;
 constexpr std::size_t kMaxOrigins = std::size_t{1} << 31;
 
 bool holds(std::span<const Position> descending, Position position) {
@@ -29,7 +30,8 @@ std::size_t Derivations::bytes() const {
          positions_.size() * sizeof(Position);
 }
 
-void Derivations::forget() {
+void Derivations::trim() {
+  if (bytes() <= kMostBytesAfterTrim) return;
   for (const Graph& graph : graphs_) graph_of_[graph.transition] = {};
   graphs_.clear();
   graph_bytes_ = 0;
@@ -51,18 +53,21 @@ Completion Derivations::completion_of(Node node) {
   return {node.symbol, stepper_.contexts().narrow(here, node.symbol)};
 }
 
-Derivations::Graph& Derivations::graph_at(Position position) {
-  const TransitionId id = automaton_.path()[position];
-  if (graph_of_[id].valid()) return graphs_[graph_of_[id]];
-
-  const Transition& transition = automaton_.transitions()[id];
+void Derivations::replay(Position position) {
+  const Transition& transition = automaton_.transitions()[automaton_.path()[position]];
   const std::span<const Item> items = stepper_.contexts().items(transition.from);
   state_.assign(items.begin(), items.end());
   trace_.consequences.clear();
   trace_.wide.clear();
   trace_.skipped.clear();
   stepper_.step(state_, transition.letter, &trace_);
+}
 
+Derivations::Graph& Derivations::graph_at(Position position) {
+  const TransitionId id = automaton_.path()[position];
+  if (graph_of_[id].valid()) return graphs_[graph_of_[id]];
+
+  replay(position);
   Graph graph{.transition = id, .wide = trace_.wide};
   graph.arcs.reserve(trace_.consequences.size() + trace_.skipped.size());
   for (const Consequence& consequence : trace_.consequences) add_arc(consequence, graph.arcs);
@@ -147,6 +152,23 @@ std::span<const Position> Derivations::origins(Position end, Target target) {
     }
   }
   return positions(find({end, target}));
+}
+
+std::vector<Position> Derivations::sentence_origins(Position end) {
+  const auto is_sentence = [&](Completion completion) {
+    return completion.symbol == form_.start() &&
+           std::ranges::any_of(stepper_.contexts().items_awaiting(completion.context, completion.symbol),
+                               [&](const Item& item) { return item.rule.value >= form_.rule_count(); });
+  };
+  replay(end);
+  std::vector<Completion> sentences;
+  std::ranges::copy_if(stepper_.completions(), std::back_inserter(sentences), is_sentence);
+  std::vector<Position> found;
+  for (const Completion sentence : sentences) {
+    std::ranges::copy(origins(end, target_of(sentence)), std::back_inserter(found));
+  }
+  std::ranges::sort(found, std::greater());
+  return found;
 }
 
 // Records the origins of the last pending place and drops it, or else adds the places that it must wait for.

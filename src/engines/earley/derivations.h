@@ -31,7 +31,7 @@ struct Way {
 
 class Derivations {
  public:
-  // The automaton has parsed and accepted.
+  // The automaton has parsed.
   Derivations(Automaton& automaton, Budget& budget);
 
   Target target_of(Completion completion) const {
@@ -50,12 +50,13 @@ class Derivations {
   void list_ways(Position end, Target target, std::vector<Way>& ways);
   // Descending, and valid until the next call.
   std::span<const Position> origins(Position end, Target target);
+  // For an unanchored automaton: where the sentences begin that end at `end`, descending.
+  std::vector<Position> sentence_origins(Position end);
   // As in Chart.
   void expand(Node node, std::size_t limit, std::vector<Edge>& edges);
 
-  std::size_t bytes() const;
-  // Frees all that has been found.
-  void forget();
+  // Frees all that has been found, once that has outgrown the processor's caches.
+  void trim();
 
  private:
   using GraphId = Index<struct GraphTag>;
@@ -84,6 +85,7 @@ class Derivations {
     std::uint32_t first;  // in `positions_`; or the origin itself, if there is one
   };
 
+  void replay(Position position);
   Graph& graph_at(Position position);
   void add_arc(const Consequence& consequence, std::vector<Arc>& arcs) const;
   void unfold_chains(Graph& graph, Target target);
@@ -93,6 +95,7 @@ class Derivations {
   void try_to_settle(Place place);
   void record(Place place);
   void expand_empty(Node node, std::vector<Edge>& edges) const;
+  std::size_t bytes() const;
   void spend(std::size_t work);
 
   Automaton& automaton_;

@@ -1,15 +1,13 @@
 #include "engines/earley/earley_engine.h"
 
 #include "engines/earley/derivations.h"
+#include "engines/earley/finder.h"
 #include "engines/earley/first_tree.h"
 
 namespace cyk {
 namespace {
 
 using earley::Automaton;
-
-// An automaton that has grown past this is not kept for the next input.
-constexpr std::size_t kMostIdleBytes = std::size_t{32} << 20;
 
 class EarleyChart : public Chart {
  public:
@@ -50,33 +48,22 @@ class EarleyChart : public Chart {
 
 }  // namespace
 
-std::unique_ptr<Automaton> EarleyEngine::borrow_automaton() const {
-  const std::scoped_lock lock(mutex_);
-  if (idle_automata_.empty()) return std::make_unique<Automaton>(grammar_, earley::Purpose::recognition);
-  std::unique_ptr<Automaton> automaton = std::move(idle_automata_.back());
-  idle_automata_.pop_back();
-  return automaton;
-}
-
 std::optional<Verdict> EarleyEngine::check(const Input& input, Budget& budget,
                                            const earley::Impatience& gives_up) const {
-  std::unique_ptr<Automaton> automaton = borrow_automaton();
-  automaton->charge_to(budget);
-  std::optional<Verdict> verdict = automaton->run(input, gives_up);
-  automaton->release();
-  // Under a limit of the user's, one input must not pay for another.
-  if (automaton->bytes() <= kMostIdleBytes && budget.limits().max_memory == 0) {
-    const std::scoped_lock lock(mutex_);
-    idle_automata_.push_back(std::move(automaton));
-  }
-  return verdict;
+  return recognizers_.lend(budget, [&](Automaton& automaton) { return automaton.run(input.cursor(), gives_up); });
+}
+
+bool EarleyEngine::find(const Input& input, Matches which, Budget& budget, const MatchVisitor& visit,
+                        const earley::Impatience& gives_up) const {
+  const earley::Finder& finder = finder_.get([&] { return earley::Finder(grammar_, recognizers_); });
+  return finder.find(input.letters(), which, budget, visit, gives_up);
 }
 
 std::unique_ptr<Chart> EarleyEngine::chart(const Input& input, Budget& budget,
                                            const earley::Impatience& gives_up) const {
   auto automaton = std::make_unique<Automaton>(grammar_, earley::Purpose::parsing);
   automaton->charge_to(budget);
-  std::optional<Verdict> verdict = automaton->run(input, gives_up);
+  std::optional<Verdict> verdict = automaton->run(input.cursor(), gives_up);
   if (!verdict) return nullptr;
   return std::make_unique<EarleyChart>(std::move(automaton), std::move(*verdict), input, budget);
 }

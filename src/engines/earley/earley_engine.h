@@ -5,13 +5,17 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
-#include <vector>
 
-#include "engines/earley/automaton.h"
+#include "engines/earley/automaton_pool.h"
+#include "engines/matches.h"
+#include "input/input.h"
 
 namespace cyk {
+
+namespace earley {
+class Finder;
+}
 
 // Immutable and thread-safe. It refers to its binary form and its alphabet.
 class EarleyEngine {
@@ -21,14 +25,14 @@ class EarleyEngine {
   // Both give none if `gives_up` is set and says so.
   std::optional<Verdict> check(const Input& input, Budget& budget, const earley::Impatience& gives_up = {}) const;
   std::unique_ptr<Chart> chart(const Input& input, Budget& budget, const earley::Impatience& gives_up = {}) const;
+  // False, before any match, if it gave up.
+  bool find(const Input& input, Matches which, Budget& budget, const MatchVisitor& visit,
+            const earley::Impatience& gives_up = {}) const;
 
  private:
-  std::unique_ptr<earley::Automaton> borrow_automaton() const;
-
   earley::CornerGrammar grammar_;
-  // What earlier checks have learned of the grammar speeds up the next.
-  mutable std::mutex mutex_;
-  mutable std::vector<std::unique_ptr<earley::Automaton>> idle_automata_;
+  Lazy<earley::Finder> finder_;
+  earley::AutomatonPool recognizers_{grammar_, earley::Anchoring::at_start};
 };
 
 }  // namespace cyk

@@ -11,7 +11,7 @@
 namespace cyk::earley {
 namespace {
 
-constexpr std::size_t kBytesBeforeForgetting = std::size_t{8} << 20;
+constexpr std::size_t kMostStrides = 1 << 18;
 // Lists of rules are copied in whole blocks of this many, so each has that much slack after it.
 constexpr std::size_t kCopyBlock = 4;
 constexpr std::size_t kRulesBetweenPolls = 1 << 14;
@@ -163,7 +163,7 @@ class Walk {
     }
     close(first_tree_of(node));
     position_ = node.start;
-    if (derivations_.bytes() > kBytesBeforeForgetting) derivations_.forget();
+    derivations_.trim();
   }
 
   std::vector<RuleId> first_tree_of(Node node) {
@@ -182,7 +182,8 @@ class Walk {
   }
 
   const Stride& plan_stride(Frame item) {
-    if (derivations_.bytes() + strides_.size() * sizeof(Stride) > kBytesBeforeForgetting) forget();
+    if (strides_.size() + stride_rules_.size() / 16 > kMostStrides) forget_strides();
+    derivations_.trim();
     derivations_.list_ways(position_, derivations_.target_of_item(item.rule, item.context), ways_);
     if (ways_.size() == 1) {
       descend(ways_.front().child);
@@ -196,8 +197,7 @@ class Walk {
     return stride;
   }
 
-  void forget() {
-    derivations_.forget();
+  void forget_strides() {
     for (const TransitionId transition : planned_transitions_) first_stride_[transition] = {};
     planned_transitions_.clear();
     strides_.clear();

@@ -1,5 +1,7 @@
 #include "engines/earley/stepper.h"
 
+#include <bit>
+
 namespace cyk::earley {
 namespace {
 
@@ -57,6 +59,7 @@ void Stepper::for_each_use(Completion completion, const SymbolRow* viable, Visit
 
 ContextId Stepper::step(std::vector<Item>& state, Letter letter, Trace* trace) {
   complete(state, &grammar_.starting_with(letter), trace);
+  work_ += items_.size() * std::bit_width(items_.size());
   state.clear();
   std::erase_if(items_, [&](const Item& item) {
     if (grammar_.is_terminal(item.awaited)) state.push_back(item);
@@ -95,8 +98,9 @@ void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Tra
   }
   for (std::size_t i = 0; i < completions_.size(); ++i) {
     const Completion completion = completions_[i];
-    if ((work_ += 1 + grammar_.uses(completion.symbol).size()) > next_poll_) {
-      next_poll_ = work_ + kWorkBetweenPolls;
+    work_ += 1 + grammar_.uses(completion.symbol).size();
+    if (work() > next_poll_) {
+      next_poll_ = work() + kWorkBetweenPolls;
       poll();
     }
     if (purpose_ == Purpose::parsing && grammar_.is_right_recursive(completion.symbol)) {

@@ -45,6 +45,7 @@ class CompletionSet {
   void insert(Completion completion);
   std::size_t size() const { return members_.size(); }
   Completion operator[](std::size_t i) const { return members_[i]; }
+  std::span<const Completion> members() const { return members_; }
   std::size_t bytes() const { return bytes_of(slots_) + bytes_of(members_); }
 
  private:
@@ -70,14 +71,16 @@ class Stepper {
 
   const CornerGrammar& grammar() const { return grammar_; }
   Contexts& contexts() { return contexts_; }
-  // The completions and links so far, each a few nanoseconds.
-  std::uint64_t work() const { return work_; }
+  // So far, in units of a few nanoseconds: a rule tried, an item read or compared.
+  std::uint64_t work() const { return work_ + contexts_.work(); }
   std::size_t bytes() const;
 
   // The one item of the state before the first token.
   Item first_item();
   // Replaces `state` by the next. Returns the context that holds every item here that awaits a nonterminal.
   ContextId step(std::vector<Item>& state, Letter letter, Trace* trace = nullptr);
+  // Those of the last step, but for the ones that it skipped.
+  std::span<const Completion> completions() const { return completions_.members(); }
   // The terminals that can follow, ascending.
   std::vector<SymbolId> expected(std::span<const Item> state);
   // What a completion leads to, if it is right-recursive and leads to nothing else whatever follows.
