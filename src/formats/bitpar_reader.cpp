@@ -89,19 +89,17 @@ void read_lexical_rules(const Reading& reading, GrammarBuilder& builder) {
   }
 }
 
-std::vector<double> relative_frequencies(const Grammar& grammar) {
+void divide_by_totals(GrammarBuilder& builder) {
+  const Grammar& grammar = builder.so_far();
   IndexVector<SymbolId, double> totals(grammar.symbol_count());
   for (const RuleId id : grammar.rules()) totals[grammar.rule(id).head] += grammar.rule(id).weight;
-  std::vector<double> weights;
-  weights.reserve(grammar.rule_count());
   for (const RuleId id : grammar.rules()) {
     const Rule rule = grammar.rule(id);
     if (!std::isfinite(totals[rule.head])) {
       throw Error(Fault::grammar, fmt::format("the counts of {} are too large to add", quote(grammar.name(rule.head))));
     }
-    weights.push_back(rule.weight == 0 ? 0 : rule.weight / totals[rule.head]);
+    if (rule.weight > 0) builder.set_weight(id, rule.weight / totals[rule.head]);
   }
-  return weights;
 }
 
 }  // namespace
@@ -111,12 +109,12 @@ Grammar read_bitpar(Reading& reading) {
     throw Error(Fault::usage, "a BitPar grammar needs its lexicon: a .lex file beside the .gram file");
   }
   const Reading lexicon(*reading.options().lexicon, reading);
-  GrammarBuilder builder({Format::bitpar, Tokenization::words, true});
+  GrammarBuilder builder({Format::bitpar, reading.tokenization(Tokenization::words), true});
   builder.reserve_rules((reading.text().size() + lexicon.text().size()) / kBitparBytesPerRule);
   read_phrasal_rules(reading, builder);
   read_lexical_rules(lexicon, builder);
-  const Grammar counted = reading.finish(std::move(builder));
-  return counted.with_weights(relative_frequencies(counted));
+  divide_by_totals(builder);
+  return reading.finish(std::move(builder));
 }
 
 }  // namespace cyk

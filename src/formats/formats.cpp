@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "formats/readers.h"
+#include "formats/writers.h"
 
 namespace cyk {
 namespace {
@@ -23,8 +24,8 @@ struct FormatEntry {
 };
 
 constexpr std::array<FormatEntry, 9> kFormats{{
-    {Format::textbook, "textbook", {}, nullptr, nullptr},
-    {Format::nltk, "nltk", {".pcfg"}, read_nltk, nullptr},
+    {Format::textbook, "textbook", {}, read_textbook, write_textbook},
+    {Format::nltk, "nltk", {".pcfg"}, read_nltk, write_nltk},
     {Format::bitpar, "bitpar", {".gram"}, read_bitpar, nullptr},
     {Format::abnf, "abnf", {".abnf"}, nullptr, nullptr},
     {Format::ebnf, "ebnf", {".ebnf"}, nullptr, nullptr},

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/text.h"
-#include "formats/nltk_names.h"
+#include "formats/escapes.h"
 #include "formats/readers.h"
 #include "formats/word_scan.h"
 
@@ -17,7 +17,7 @@ constexpr std::size_t kNltkBytesPerRule = 48;
 class NltkReader {
  public:
   explicit NltkReader(Reading& reading)
-      : reading_(reading), text_(reading.text()), builder_({Format::nltk, Tokenization::words}) {}
+      : reading_(reading), text_(reading.text()), builder_({Format::nltk, reading.tokenization(Tokenization::words)}) {}
 
   Grammar read() && {
     builder_.reserve_rules(text_.size() / kNltkBytesPerRule);
@@ -186,7 +186,7 @@ class NltkReader {
       return;
     }
     const std::size_t known = builder_.so_far().symbol_count();
-    body_.push_back(escaped_ ? builder_.terminal(unescape_from_nltk(word)) : builder_.terminal(word));
+    body_.push_back(escaped_ ? builder_.terminal(kNltkEscape.read(word)) : builder_.terminal(word));
     if (body_.back().value == known && find_space(word, 0, true) < word.size()) {
       reading_.warn(open,
                     fmt::format("{} can match only in a list of tokens, since text is cut at blanks", quote(word)));
@@ -226,7 +226,7 @@ class NltkReader {
   }
 
   SymbolId nonterminal(std::string_view name) {
-    return escaped_ ? builder_.nonterminal(unescape_from_nltk(name)) : builder_.nonterminal(name);
+    return escaped_ ? builder_.nonterminal(kNltkEscape.read(name)) : builder_.nonterminal(name);
   }
 
   void warn_of_undefined(const Grammar& grammar) {

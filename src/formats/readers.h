@@ -5,6 +5,7 @@
 
 namespace cyk {
 
+Grammar read_textbook(Reading& reading);
 Grammar read_nltk(Reading& reading);
 Grammar read_bitpar(Reading& reading);
 

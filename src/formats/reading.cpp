@@ -11,15 +11,14 @@ namespace {
 
 // Nobody reads more, and placing each costs a pass over the text.
 constexpr std::size_t kMaxDiagnostics = 20;
-// Bounds the quadratic cost of comparing two names.
-constexpr std::size_t kComparedBytes = 40;
 
-std::vector<std::string_view> visible_heads(const Grammar& grammar) {
-  std::vector<std::string_view> heads;
+SymbolId find_start(const Grammar& grammar, std::string_view wanted) {
+  if (const SymbolId start = grammar.find_nonterminal(wanted); start.valid()) return start;
+  NearestName nearest(wanted);
   for (const SymbolId symbol : grammar.symbols()) {
-    if (!grammar.is_terminal(symbol) && !grammar.symbol(symbol).hidden) heads.emplace_back(grammar.name(symbol));
+    if (!grammar.is_terminal(symbol)) nearest.consider(grammar.name(symbol));
   }
-  return heads;
+  fail_unknown_start(wanted, nearest);
 }
 
 }  // namespace
@@ -58,36 +57,18 @@ void Reading::report(Severity severity, std::size_t offset, std::string message)
   if (offset != std::string_view::npos) diagnostics_.back().place = source_.place_at(offset);
 }
 
-Grammar Reading::finish(GrammarBuilder&& builder) const {
+Grammar Reading::finish(GrammarBuilder&& builder, SymbolId start) const {
   require_utf8_outside_comments();
   const Grammar& grammar = builder.so_far();
   if (grammar.rule_count() == 0) throw Error(Fault::grammar, fmt::format("{} has no rules", quote(source_.name)));
-  if (options_.start) {
-    const SymbolId start = grammar.find_nonterminal(*options_.start);
-    if (!start.valid()) fail_unknown_start(*options_.start, visible_heads(grammar));
-    builder.set_start(start);
-  }
-  if (options_.tokens && !grammar.traits().over_char_sets()) builder.traits().tokenization = *options_.tokens;
+  if (options_.start && !start.valid()) start = find_start(grammar, *options_.start);
+  if (start.valid()) builder.set_start(start);
   return std::move(builder).build();
 }
 
-std::string suggest_nearest(std::string_view wanted, const std::vector<std::string_view>& names) {
-  const auto folded = [](std::string_view name) { return to_lower(abbreviate(name, kComparedBytes)); };
-  const std::string target = folded(wanted);
-  std::string_view nearest;
-  std::size_t least = std::string_view::npos;
-  for (const std::string_view name : names) {
-    if (const std::size_t distance = edit_distance(target, folded(name)); distance < least) {
-      least = distance;
-      nearest = name;
-    }
-  }
-  return names.empty() ? "" : fmt::format("; did you mean {}?", quote(nearest));
-}
-
-void fail_unknown_start(std::string_view wanted, const std::vector<std::string_view>& heads) {
-  throw Error(Fault::usage, fmt::format("--start: the grammar has no nonterminal {}{}", quote(wanted),
-                                        suggest_nearest(wanted, heads)));
+void fail_unknown_start(std::string_view wanted, const NearestName& nearest) {
+  throw Error(Fault::usage,
+              fmt::format("--start: the grammar has no nonterminal {}{}", quote(wanted), nearest.suggestion()));
 }
 
 }  // namespace cyk

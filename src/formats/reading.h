@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/nearest_name.h"
 #include "formats/formats.h"
 #include "grammar/builder.h"
 
@@ -38,8 +39,10 @@ class Reading {
   // About the grammar as a whole.
   void warn(std::string message) { report(Severity::warning, std::string_view::npos, std::move(message)); }
 
-  // Applies --start, and --tokens if the terminals are words.
-  Grammar finish(GrammarBuilder&& builder) const;
+  // For a grammar whose terminals are words: `usual`, unless --tokens says otherwise.
+  Tokenization tokenization(Tokenization usual) const { return options_.tokens.value_or(usual); }
+  // Applies --start, unless the reader has found the start in its own way.
+  Grammar finish(GrammarBuilder&& builder, SymbolId start = {}) const;
 
  private:
   void report(Severity severity, std::size_t offset, std::string message);
@@ -51,8 +54,6 @@ class Reading {
   std::size_t first_bad_byte_;
 };
 
-// For the end of a message: "; did you mean 'x'?" with the nearest of `names`, or nothing if there are none.
-std::string suggest_nearest(std::string_view wanted, const std::vector<std::string_view>& names);
-[[noreturn]] void fail_unknown_start(std::string_view wanted, const std::vector<std::string_view>& heads);
+[[noreturn]] void fail_unknown_start(std::string_view wanted, const NearestName& nearest);
 
 }  // namespace cyk

@@ -1,0 +1,275 @@
+// Stage 1: takes out comments, code fences and LaTeX, and makes each quotation a single character.
+#include <map>
+
+#include "base/text.h"
+#include "formats/textbook/latex.h"
+#include "formats/textbook/stages.h"
+
+namespace cyk::textbook {
+namespace {
+
+bool is_ascii_letter(char32_t character) { return character < 0x80 && is_letter(character); }
+bool is_quote_mark(char32_t character) { return character == '\'' || character == '"'; }
+
+class Cleaner {
+ public:
+  Cleaner(Reading& reading, const PlainText& source, bool latex)
+      : reading_(reading), source_(source), text_(source.chars), latex_(latex) {}
+
+  // Stops early, with false, if the text was taken for plain and has a LaTeX arrow.
+  bool scan() {
+    while (at_ < text_.size() && !met_latex_arrow_) {
+      if (skip_comment() || take_quotation() || (latex_ && take_latex())) continue;
+      if (text_[at_] == '\\') inspect_backslash();
+      emit(plain_space(text_[at_]));
+      ++at_;
+    }
+    return !met_latex_arrow_;
+  }
+
+  Page page() && {
+    reading_.require_utf8_outside_comments();
+    if (stray_command_) {
+      reading_.fail(*stray_command_,
+                    "a LaTeX command in a grammar without a LaTeX arrow; write \\to for the arrow, or "
+                    "write the character itself, or quote it");
+    }
+    if (doubtful_comment_) reading_.note(*doubtful_comment_, "'//' is read as a comment; quote it if it is a terminal");
+    out_.origins.push_back(source_.origins.back());
+    return {reading_, std::move(out_), std::move(quotations_), latex_};
+  }
+
+ private:
+  char32_t ahead(std::size_t distance = 0) const { return character_at(text_, at_ + distance); }
+  bool at_text(Text text) const { return text_.substr(at_).starts_with(text); }
+  char32_t last_emitted() const { return out_.chars.empty() ? U'\n' : out_.chars.back(); }
+
+  static char32_t plain_space(char32_t character) {
+    if (is_one_of(character, U"\n\u0085\u2028\u2029")) return '\n';
+    return character != '\t' && is_space(character) ? ' ' : character;
+  }
+
+  void emit(char32_t character) {
+    if (latex_ && is_blank(character) && (is_blank(last_emitted()) || after_opening_angle_)) return;
+    after_opening_angle_ = false;
+    if (!is_blank(character)) last_mark_ = character;
+    out_.chars += latex_ && character == '\t' ? ' ' : character;
+    out_.origins.push_back(source_.origins[at_]);
+  }
+
+  bool skip_comment() {
+    const std::size_t end = comment_end();
+    if (end == at_) return false;
+    if (at_text(U"//") && last_mark_ == '|' && !doubtful_comment_) doubtful_comment_ = source_.origins[at_];
+    reading_.skip_comment(source_.origins[at_], source_.origins[end]);
+    emit(is_one_of('\n', between(text_, at_, end)) ? '\n' : ' ');
+    at_ = end;
+    return true;
+  }
+
+  std::size_t comment_end() {
+    if (!is_one_of(ahead(), U"#%/`~")) return at_;
+    const bool starts_line = last_mark_ == '\n';
+    if (starts_line && (ahead() == '#' || (latex_ && ahead() == '%'))) return end_of_line(text_, at_);
+    if (at_text(U"//") && is_blank_or_break(last_emitted())) return end_of_line(text_, at_);
+    if (at_text(U"```") || (starts_line && at_text(U"~~~"))) return fence_end();
+    if (!at_text(U"/*") || !may_close_comment_) return at_;
+    const std::size_t close = text_.find(U"*/", at_ + 2);
+    may_close_comment_ = close != kNowhere;
+    return may_close_comment_ ? close + 2 : at_;
+  }
+
+  // With the name of its language, if that is all that follows.
+  std::size_t fence_end() const {
+    const std::size_t marks = skip_while(text_, at_, [this](char32_t character) { return character == ahead(); });
+    const std::size_t word = skip_while(text_, skip_while(text_, marks, is_blank), is_word_character);
+    return character_at(text_, skip_while(text_, word, [](char32_t next) { return is_one_of(next, U" \t\r"); })) == '\n'
+               ? word
+               : marks;
+  }
+
+  bool is_prime() const {
+    const char32_t before = last_emitted();
+    if (ahead() != '\'' || !(is_letter_or_digit(before) || before == '\'')) return false;
+    const char32_t inside = ahead(1);
+    return ahead(2) != '\'' || is_word_character(inside) || is_space(inside) || inside == '\'';
+  }
+
+  // In `'don't'`, the middle one.
+  bool is_apostrophe(std::size_t at) const {
+    if (text_[at] != '\'' || !is_lower(text_[at - 1]) || !is_lower(character_at(text_, at + 1))) return false;
+    const std::size_t end = skip_while(text_, at + 1, [](char32_t character) { return is_lower(character); });
+    return character_at(text_, end) == '\'' && is_space(character_at(text_, end + 1));
+  }
+
+  bool take_quotation() {
+    const char32_t mark = ahead();
+    if (!is_quote_mark(mark) || is_prime()) return false;
+    const std::size_t escaped = ahead(1) == '\\' ? 1 : 0;
+    std::size_t begin = at_ + 1;
+    std::size_t end = 0;
+    if (ahead(1 + escaped) == mark && ahead(2 + escaped) == mark && is_one_of(ahead(3 + escaped), U" \t\r\n|")) {
+      begin += escaped;
+      end = begin + 1;
+    } else {
+      end = begin;
+      while (character_at(text_, end) != '\n' && (text_[end] != mark || is_apostrophe(end))) ++end;
+      if (character_at(text_, end) == '\n') return false;
+    }
+    const std::size_t first_byte = source_.origins[begin];
+    emit(intern(reading_.text().substr(first_byte, source_.origins[end] - first_byte)));
+    at_ = end + 1;
+    return true;
+  }
+
+  char32_t intern(std::string_view quotation) {
+    const auto [entry, fresh] = known_quotations_.try_emplace(quotation, kFirstQuotation + quotations_.size());
+    if (fresh) quotations_.emplace_back(quotation);
+    return entry->second;
+  }
+
+  Text command_name() const {
+    const std::size_t letters_end = skip_while(text_, at_ + 1, is_ascii_letter);
+    if (letters_end > at_ + 1) return between(text_, at_ + 1, letters_end);
+    return is_one_of(ahead(1), U"\r\n") ? U"\n" : text_.substr(at_ + 1, 1);
+  }
+
+  void inspect_backslash() {
+    const Text name = command_name();
+    const std::optional<LatexCommand> command = find_latex_command(name);
+    if (!command || name.size() < 2) return;
+    met_latex_arrow_ = command->kind == LatexCommand::Kind::arrow;
+    if (!stray_command_ && !may_mean_empty_word(name)) stray_command_ = source_.origins[at_];
+  }
+
+  bool take_latex() {
+    switch (ahead()) {
+      case '\\':
+        take_command();
+        return true;
+      case '{':
+        open_group();
+        break;
+      case '}':
+        close_group();
+        break;
+      case '&':
+      case '~':
+        emit(' ');
+        break;
+      case '^':
+        if (!at_text(U"^\\prime") && !at_text(U"^{\\prime")) return false;
+        after_font_ = ahead(1) == '{';
+        break;
+      case '$':
+        break;
+      default:
+        return false;
+    }
+    ++at_;
+    return true;
+  }
+
+  // Braces that no command accounts for are more likely meant to be seen than not.
+  void open_group() {
+    const bool switches_font = at_text(U"{\\bf") || at_text(U"{\\it ") || at_text(U"{\\tt") || at_text(U"{\\rm") ||
+                               at_text(U"{\\sf") || at_text(U"{\\sc") || at_text(U"{\\em ");
+    const bool font = std::exchange(after_font_, false) || switches_font;
+    const bool visible = !font && ahead(1) != '}' && !is_one_of(last_emitted(), U"_^");
+    groups_.push_back({out_.chars.size(), visible, font});
+    if (visible) emit('{');
+  }
+
+  void close_group() {
+    const Group group = groups_.empty() ? Group{0, true, false} : groups_.back();
+    if (!groups_.empty()) groups_.pop_back();
+    if (group.visible) emit('}');
+    // A word in a font of its own is a symbol of its own.
+    if (group.font && out_.chars.size() > group.begin + 1 && is_letter_or_digit(last_emitted()) &&
+        (is_letter_or_digit(ahead(1)) || (ahead(1) == '\\' && !text_.substr(at_).starts_with(U"}\\prime")))) {
+      emit(' ');
+    }
+  }
+
+  void take_command() {
+    const Text name = command_name();
+    const std::optional<LatexCommand> command = find_latex_command(name);
+    if (!command) {
+      reading_.fail(source_.origins[at_],
+                    fmt::format("unknown LaTeX command {}; write the character itself, or a name in quotes",
+                                quote('\\' + to_utf8(name))));
+    }
+    if (name == U"rangle" && last_emitted() == ' ') {
+      out_.chars.pop_back();
+      out_.origins.pop_back();
+    }
+    for (const char32_t character : command->text) emit(character);
+    after_opening_angle_ = after_opening_angle_ || name == U"langle";
+    at_ = std::min(at_ + 1 + name.size(), text_.size());
+    skip_arguments(name, command->kind);
+  }
+
+  void skip_arguments(Text name, LatexCommand::Kind kind) {
+    if (kind == LatexCommand::Kind::font) {
+      at_ = skip_while(text_, at_, is_blank);
+      after_font_ = ahead() == '{';
+    } else if (kind == LatexCommand::Kind::invisible || kind == LatexCommand::Kind::environment) {
+      if (ahead() == '*') ++at_;
+      const Text argument = skip_bracketed('{', '}');
+      if (kind == LatexCommand::Kind::invisible) return;
+      if (!argument.starts_with(U"{array") && !argument.starts_with(U"{tabular") && !argument.starts_with(U"{aligna"))
+        return;
+      skip_bracketed('[', ']');
+      skip_bracketed('{', '}');
+    } else if (name == U"\\" && ahead() == '[' && is_one_of(ahead(1), U"-.0123456789")) {
+      skip_bracketed('[', ']');
+    } else if ((name == U"left" || name == U"right") && ahead() == '.') {
+      ++at_;
+    }
+  }
+
+  Text skip_bracketed(char32_t open, char32_t close) {
+    const std::size_t begin = at_;
+    for (std::size_t depth = 0; at_ < text_.size() && (depth > 0 || (at_ == begin && ahead() == open)); ++at_) {
+      if (ahead() == '\n') reading_.fail(source_.origins[begin], "this argument is not closed on its line");
+      if (ahead() == open) ++depth;
+      if (ahead() == close) --depth;
+    }
+    return between(text_, begin, at_);
+  }
+
+  struct Group {
+    std::size_t begin;  // of what it holds, in the output
+    bool visible;
+    bool font;
+  };
+
+  Reading& reading_;
+  const PlainText& source_;
+  Text text_;
+  bool latex_;
+  std::size_t at_ = 0;
+  PlainText out_;
+  char32_t last_mark_ = '\n';  // the last character emitted that is not a blank
+  std::vector<std::string> quotations_;
+  std::map<std::string_view, char32_t> known_quotations_;
+  std::vector<Group> groups_;
+  std::optional<std::size_t> stray_command_;
+  std::optional<std::size_t> doubtful_comment_;
+  bool met_latex_arrow_ = false;
+  bool may_close_comment_ = true;
+  bool after_font_ = false;
+  bool after_opening_angle_ = false;
+};
+
+}  // namespace
+
+Page clean(Reading& reading) {
+  const PlainText source = make_plain(reading.text());
+  if (Cleaner plain(reading, source, false); plain.scan()) return std::move(plain).page();
+  Cleaner latex(reading, source, true);
+  latex.scan();
+  return std::move(latex).page();
+}
+
+}  // namespace cyk::textbook

@@ -1,0 +1,49 @@
+// Stage 6: finds the alternatives that stand for the empty word.
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "formats/textbook/stages.h"
+
+namespace cyk::textbook {
+namespace {
+
+constexpr Text kSureEmptyMarks = U"ελΛ";
+constexpr Text kLikelyEmptyMarks = U"∈∊єЄ";
+constexpr std::array<std::string_view, 7> kEmptyWordNames{"eps", "epsilon", "varepsilon", "lambda", "empty", "ε", "λ"};
+constexpr Text kWrappings = U"\\$%<>()[]{}*_/#&;`";
+
+Text unwrapped(Text text) {
+  const auto wraps = [](char32_t character) { return is_one_of(character, kWrappings); };
+  text.remove_prefix(skip_while(text, 0, wraps));
+  return text.substr(0, skip_back_while(text, text.size(), wraps));
+}
+
+bool is_lone(Text text, Text marks) { return text.size() == 1 && is_one_of(text.front(), marks); }
+
+}  // namespace
+
+bool may_mean_empty_word(Text text) {
+  constexpr std::size_t kLongestWrapped = 20;
+  if (is_lone(text, kSureEmptyMarks) || is_lone(text, kLikelyEmptyMarks)) return true;
+  if (text.size() < 3 || text.size() > kLongestWrapped || std::ranges::any_of(text, is_quotation)) return false;
+  const Text core = unwrapped(text);
+  // `(ε)` is a pair of brackets, but `$ε$` and `<ε>` are not.
+  if (core.size() == 1 && !is_one_of(text.front(), U"$<")) return false;
+  return std::ranges::count(kEmptyWordNames, to_lower(to_utf8(core))) > 0;
+}
+
+bool is_doubtful_alone(Text text) { return is_lone(text, U"#$&~_^@e∅Ø") || text == U"null" || text == U"nil"; }
+
+void find_empty_words(Page& page, Draft& draft) {
+  for (Alternative& alternative : draft.alternatives) {
+    const Text text = alternative.text;
+    if (alternative.has_tokens || !may_mean_empty_word(text)) continue;
+    if (draft.heads_by_text.find(text).valid() || draft.heads_by_text.find(unwrapped(text)).valid()) continue;
+    alternative.has_tokens = true;
+    if (is_lone(text, kSureEmptyMarks)) continue;
+    page.note(text, "{} is read as the empty word; quote it if it is a terminal", page.show(text));
+  }
+}
+
+}  // namespace cyk::textbook

@@ -1,0 +1,265 @@
+// Stage 7: decides whether the grammar is compact, as in `aSb`, or spaced, and cuts each alternative into symbols.
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "base/text.h"
+#include "formats/escapes.h"
+#include "formats/textbook/stages.h"
+
+namespace cyk::textbook {
+namespace {
+
+using HeadMatch = NameTrie<HeadId>::Match;
+
+// What stays whole in a compact grammar.
+constexpr std::array<Text, 3> kCompactWords{U"id", U"num", U"int"};
+// What is a symbol by itself in a spaced one.
+constexpr Text kSolitaryMarks = U"()[]{},;";
+
+bool is_small_letter(char32_t character) { return character != kEpsilon && is_lower(character); }
+bool is_word_or_prime(char32_t character) { return is_word_character(character) || character == '\''; }
+
+// Whether `word` is heads run together with other symbols, as `aSb` is and `SKIP` is not.
+bool is_run_together(const Draft& draft, Text word) {
+  if (draft.heads_by_text.find(word).valid()) return false;
+  bool adjoins = false;
+  for (std::size_t at = 0; at < word.size();) {
+    const std::size_t size = draft.heads_by_text.longest(word.substr(at)).size;
+    if (is_upper(word[at])) {
+      if (size == 0) return false;
+      adjoins = adjoins || is_letter_or_digit(character_at(word, at - 1)) ||
+                is_letter_or_digit(character_at(word, at + size)) || (at > 0 && word[at - 1] == '\'');
+    }
+    at += std::max<std::size_t>(size, 1);
+  }
+  return adjoins;
+}
+
+bool decide_compact(Page& page, const Draft& draft) {
+  if (!draft.has_short_heads) return false;
+  const auto has_blank = [](const Alternative& alternative) {
+    return !alternative.has_tokens && std::ranges::any_of(alternative.text, is_blank_or_break);
+  };
+  if (std::ranges::none_of(draft.alternatives, has_blank)) return true;
+  for (const Alternative& alternative : draft.alternatives) {
+    const Text text = alternative.has_tokens ? Text() : alternative.text;
+    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+      end = skip_while(text, begin, is_word_or_prime);
+      const Text word = between(text, begin, end);
+      if (!is_run_together(draft, word)) continue;
+      page.note(word, "{} is read as several symbols, and so is every other word; quote those that are whole terminals",
+                page.show(word));
+      return true;
+    }
+  }
+  return false;
+}
+
+class SymbolCutter {
+ public:
+  SymbolCutter(Page& page, const Draft& draft)
+      : page_(page),
+        draft_(draft),
+        has_angle_heads_(std::ranges::any_of(draft.heads, [](const Head& head) { return head.text.front() == '<'; })) {}
+
+  std::vector<Token> cut(Text text) {
+    text_ = text;
+    for (at_ = 0; at_ < text.size();) {
+      if (is_blank_or_break(text[at_])) {
+        ++at_;
+      } else if (is_quotation(text[at_])) {
+        take_quotation();
+      } else if (text[at_] != '<' || !take_angle_name()) {
+        draft_.compact ? take_compact() : take_spaced();
+      }
+    }
+    return std::exchange(tokens_, {});
+  }
+
+ private:
+  void take_head(const HeadMatch& match) {
+    tokens_.push_back({text_.substr(at_, match.size), match.id});
+    at_ += match.size;
+  }
+
+  void take_terminal(std::size_t size) {
+    const Text text = text_.substr(at_, size);
+    if (text != Text(&kEpsilon, 1)) tokens_.push_back({text, {}, page_.spell(text)});
+    at_ += size;
+  }
+
+  void take_quotation() {
+    const Text place = text_.substr(at_++, 1);
+    const std::string& quotation = page_.quotation(place.front());
+    const std::vector<std::string_view> words = split_words(quotation);
+    for (const std::string_view word : words) tokens_.push_back({place, {}, kTextbookEscape.read(word), true});
+    if (words.empty() && !quotation.empty()) {
+      page_.warn(place, "a quoted blank is read as the empty word, since blanks in an input only separate its tokens");
+    }
+  }
+
+  bool take_angle_name() {
+    const std::size_t end = angle_name_end(text_, at_);
+    if (end == kNowhere) return false;
+    const Text whole = between(text_, at_, end);
+    const Text inner = whole.substr(1, whole.size() - 2);
+    HeadId head = draft_.heads_by_text.find(whole);
+    if (!head.valid() && has_angle_heads_)
+      head = draft_.heads_by_text.find(U'<' + std::u32string(trimmed(inner)) + U'>');
+    if (!head.valid() && (head = draft_.heads_by_text.find(inner)).valid()) {
+      page_.note(whole, "{} is read as the nonterminal {}; quote '<' and '>' if they are terminals", page_.show(whole),
+                 page_.show(inner));
+    }
+    if (head.valid()) {
+      take_head({whole.size(), head});
+      return true;
+    }
+    const auto fits_name = [this](char32_t character) {
+      return is_word_or_prime(character) || character == '-' || (character == ' ' && has_angle_heads_);
+    };
+    if (draft_.compact || inner != trimmed(inner) || !is_letter(inner.front()) ||
+        !std::ranges::all_of(inner, fits_name)) {
+      return false;
+    }
+    take_terminal(whole.size());
+    return true;
+  }
+
+  std::size_t compact_word_size() const {
+    const Text rest = text_.substr(at_);
+    if (rest.starts_with(U"||")) return 2;
+    const bool after_small_letter = is_small_letter(character_at(text_, at_ - 1)) && !tokens_.back().head.valid();
+    for (const Text word : kCompactWords) {
+      if (rest.starts_with(word) && !after_small_letter && !is_small_letter(character_at(rest, word.size()))) {
+        return word.size();
+      }
+    }
+    return 1;
+  }
+
+  void take_compact() {
+    const HeadMatch match = draft_.heads_by_text.longest(text_.substr(at_));
+    if (const std::size_t size = compact_word_size(); size > match.size) {
+      take_terminal(size);
+      return;
+    }
+    const Text head = text_.substr(at_, match.size);
+    const std::size_t shorter = draft_.heads_by_text.longest(head.substr(0, head.size() - 1)).size;
+    if (shorter > 0 && is_letter_or_digit(head[shorter]) && !is_one_of('_', head)) {
+      page_.note(head, "{} is read as one nonterminal; put a blank after {} if it is two symbols", page_.show(head),
+                 page_.show(head.substr(0, shorter)));
+    } else if (is_lower(head.front()) && head.size() < text_.size()) {
+      page_.note(head, "{} is read as the nonterminal wherever it stands; quote any word that has it",
+                 page_.show(head));
+    }
+    take_head(match);
+  }
+
+  // ε is a letter only in a Greek word.
+  bool is_empty_word_at(std::size_t at) const {
+    const auto is_greek = [](char32_t character) {
+      return character != kEpsilon && character >= U'Ά' && character <= U'ώ';
+    };
+    return text_[at] == kEpsilon && !is_greek(character_at(text_, at - 1)) && !is_greek(character_at(text_, at + 1));
+  }
+
+  std::size_t plain_word_end(std::size_t at) const {
+    while (at < text_.size() && is_word_or_prime(text_[at]) && !is_empty_word_at(at)) ++at;
+    return at;
+  }
+
+  // `x-ray` is one word, but `E-T` and `E-1` are differences.
+  std::size_t word_end() const {
+    const std::size_t first_end = plain_word_end(at_);
+    const auto is_head = [this](Text part) { return draft_.heads_by_text.find(part).valid(); };
+    const auto goes_on = [this](std::size_t end) {
+      return character_at(text_, end) == '-' && is_letter_or_digit(character_at(text_, end + 1)) &&
+             !is_empty_word_at(end + 1);
+    };
+    if (!goes_on(first_end)) return first_end;
+    const Text first = between(text_, at_, first_end);
+    const Text second = between(text_, first_end + 1, plain_word_end(first_end + 1));
+    const auto is_operand = [&](Text part) { return is_head(part) || std::ranges::all_of(part, is_decimal_digit); };
+    if (is_operand(first) && is_operand(second) && (is_head(first) || is_head(second))) return first_end;
+    std::size_t end = first_end;
+    while (goes_on(end)) end = plain_word_end(end + 1);
+    return end;
+  }
+
+  std::size_t punctuation_end() const {
+    if (is_one_of(text_[at_], kSolitaryMarks) || text_[at_] == kEpsilon) return at_ + 1;
+    std::size_t end = at_ + 1;
+    for (; end < text_.size(); ++end) {
+      const char32_t next = text_[end];
+      if (is_blank_or_break(next) || is_word_character(next) || is_quotation(next) || is_one_of(next, kSolitaryMarks))
+        break;
+      if (draft_.heads_by_text.longest(text_.substr(end)).id.valid()) break;
+      if (next == '<' && is_letter(character_at(text_, end + 1)) && angle_name_end(text_, end) != kNowhere) break;
+    }
+    return end;
+  }
+
+  void take_spaced() {
+    const bool is_word = is_word_character(text_[at_]) && !is_empty_word_at(at_);
+    const std::size_t word_size = is_word ? word_end() - at_ : 0;
+    const Text rest = text_.substr(at_);
+    const HeadMatch match = draft_.heads_by_text.longest(rest, [&](std::size_t size) {
+      return size == word_size ||
+             (size > word_size && !(is_word_character(rest[size - 1]) && is_word_or_prime(character_at(rest, size))));
+    });
+    match.id.valid() ? take_head(match) : take_terminal(is_word ? word_size : punctuation_end() - at_);
+  }
+
+  Page& page_;
+  const Draft& draft_;
+  bool has_angle_heads_;
+  Text text_;
+  std::size_t at_ = 0;
+  std::vector<Token> tokens_;
+};
+
+// `S -> a S b | ab`.
+void cut_glued_words(const Page& page, Draft& draft) {
+  std::unordered_set<char32_t> letters;
+  for (const Alternative& alternative : draft.alternatives) {
+    for (const Token& token : alternative.tokens) {
+      if (token.head.valid() || count_code_points(token.terminal) != 1) continue;
+      if (const char32_t letter = decode(token.terminal).code_point; is_letter_or_digit(letter)) letters.insert(letter);
+    }
+  }
+  const auto is_terminal = [&](char32_t character) { return letters.contains(character); };
+  for (Alternative& alternative : draft.alternatives) {
+    for (Token& token : std::exchange(alternative.tokens, {})) {
+      if (!token.is_bare_terminal() || !std::ranges::all_of(token.text, is_terminal)) {
+        alternative.tokens.push_back(std::move(token));
+        continue;
+      }
+      for (std::size_t i = 0; i < token.text.size(); ++i) {
+        alternative.tokens.push_back({token.text.substr(i, 1), {}, page.spell(token.text.substr(i, 1))});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool is_short_name(Text name) {
+  if (!is_letter(name.front())) return false;
+  const auto is_digit_or_prime = [](char32_t character) { return is_decimal_digit(character) || character == '\''; };
+  const Text rest = name.substr(skip_while(name, is_small_letter(character_at(name, 1)) ? 2 : 1, is_digit_or_prime));
+  if (rest.size() < 2 || rest.front() != '_') return rest.empty();
+  if (rest[1] == '{') return rest.substr(0, skip_back_while(rest, rest.size(), is_digit_or_prime)).ends_with('}');
+  return skip_while(rest, skip_while(rest, 2, is_letter_or_digit), is_digit_or_prime) == rest.size();
+}
+
+void cut_symbols(Page& page, Draft& draft) {
+  draft.compact = decide_compact(page, draft);
+  SymbolCutter cutter(page, draft);
+  for (Alternative& alternative : draft.alternatives) {
+    if (!alternative.has_tokens) alternative.tokens = cutter.cut(alternative.text);
+  }
+  if (!draft.compact && draft.has_short_heads) cut_glued_words(page, draft);
+}
+
+}  // namespace cyk::textbook
