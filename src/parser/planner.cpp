@@ -4,6 +4,7 @@
 
 #include "engines/cyk/table_count.h"
 #include "engines/earley/earley_engine.h"
+#include "engines/textbook.h"
 #include "forest/count.h"
 #include "parser/density_watch.h"
 
@@ -65,7 +66,10 @@ std::unique_ptr<TableChart> Planner::table(const Input& input, Budget& budget) c
 }
 
 std::unique_ptr<TableChart> Planner::fill_table(const Input& input, Budget& budget) const {
-  if (engine_ == Engine::textbook) throw Error(Fault::usage, "this build lacks that engine");
+  if (engine_ == Engine::textbook) {
+    budget.log("engine: textbook, as asked");
+    return textbook_.get([&] { return TextbookEngine(form_, alphabet_, budget); }).chart(input, budget);
+  }
   if (engine_ == Engine::cyk) budget.log("engine: cyk, as asked");
   return cyk_.chart(input, budget);
 }

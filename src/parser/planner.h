@@ -11,6 +11,7 @@
 namespace cyk {
 
 class EarleyEngine;
+class TextbookEngine;
 
 // Immutable and thread-safe. An engine is prepared when it is first chosen.
 class Planner {
@@ -37,6 +38,7 @@ class Planner {
   Engine engine_;
   CykEngine cyk_;
   Lazy<EarleyEngine> earley_;
+  Lazy<TextbookEngine> textbook_;
 };
 
 }  // namespace cyk

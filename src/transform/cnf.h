@@ -1,0 +1,43 @@
+// Chomsky normal form: every rule is A -> B C or A -> a, but for S -> ε where the start S is on no right side.
+#pragma once
+
+#include <vector>
+
+#include "grammar/tree.h"
+#include "transform/cnf_order.h"
+#include "transform/rewriter.h"
+
+namespace cyk {
+
+// The same language, the empty word included, and the same total weight for each sentence. Symbols keep their ids.
+// Throws if the order is unsound, a sum of weights diverges, or the result is over the budget.
+Grammar to_cnf(const Grammar& grammar, Budget& budget, const PassOrder& order = {});
+
+struct CnfStep {
+  Pass pass;
+  bool inserted = false;  // the order lacks it here, but the empty word or the weights need it
+  Rewritten result;
+};
+
+// The same conversion, with the grammar after each pass. It refers to `grammar` and `budget`.
+class CnfConversion {
+ public:
+  CnfConversion(const Grammar& grammar, Budget& budget, const PassOrder& order = {});
+
+  const Grammar& source() const { return source_; }
+  const PassOrder& order() const { return order_; }
+  const std::vector<CnfStep>& steps() const { return steps_; }
+  const Grammar& before(std::size_t step) const { return step == 0 ? source_ : steps_[step - 1].result.grammar; }
+  const Grammar& result() const { return before(steps_.size()); }
+
+  // The tree in `result` that a tree of the source becomes, over the same tokens. It has no probability.
+  Tree map_tree(const Tree& tree) const;
+
+ private:
+  const Grammar& source_;
+  PassOrder order_;
+  std::vector<CnfStep> steps_;
+  std::vector<Reservation> memory_;
+};
+
+}  // namespace cyk

@@ -1,0 +1,95 @@
+#include "transform/rewriter.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace cyk {
+namespace {
+
+constexpr std::string_view kConverting = "converting the grammar";
+// With its entries in the indexes, and the slack of growing arrays.
+constexpr std::uint64_t kBytesPerRule = 96;
+constexpr std::uint64_t kBytesPerBodySymbol = 12;
+constexpr std::size_t kWorkBetweenChecks = 4096;
+// Rules and their symbols are counted in 32 bits.
+constexpr std::size_t kMaxConvertedSize = std::size_t{1} << 31;
+
+}  // namespace
+
+std::uint64_t bytes_of(const Grammar& grammar) {
+  return grammar.rule_count() * kBytesPerRule + (grammar.size() - grammar.rule_count()) * kBytesPerBodySymbol +
+         grammar.symbol_count() * std::uint64_t{2} * sizeof(Symbol);
+}
+
+Rewritten compose(const Rewritten& first, Rewritten second) {
+  for (RuleId& origin : second.origins) {
+    if (origin.valid()) origin = first.origins[origin];
+  }
+  return second;
+}
+
+Rewriter::Rewriter(const Grammar& source, Budget& budget)
+    : source_(source),
+      budget_(budget),
+      memory_(budget, bytes_of(source), kConverting),
+      builder_(GrammarBuilder::with_symbols_of(source)) {
+  for (const SymbolId id : source.symbols()) {
+    if (source.symbol(id).hidden) builder_.copy_symbol({source.name(id)});
+  }
+  builder_.reserve_rules(source.rule_count());
+}
+
+bool Rewriter::is_taken(std::string_view name) const {
+  return so_far().find_nonterminal(name).valid() || so_far().find_terminal(name).valid();
+}
+
+SymbolId Rewriter::add_symbol(const std::string& wish) {
+  return is_taken(wish) ? add_numbered_symbol(wish, 1) : builder_.nonterminal(wish);
+}
+
+SymbolId Rewriter::add_numbered_symbol(const std::string& stem, std::size_t first) {
+  std::size_t& number = next_number_.try_emplace(stem, first).first->second;
+  while (true) {
+    const std::string name = stem + std::to_string(number++);
+    if (!is_taken(name)) return builder_.nonterminal(name);
+  }
+}
+
+SymbolId Rewriter::add_primed_symbol(SymbolId original) {
+  std::string name = so_far().name(original);
+  if (source_.traits().format != Format::textbook) return add_numbered_symbol(name + "-", 1);
+  if (name.size() > 2 && name.starts_with('<') && name.ends_with('>')) {
+    name = name.substr(1, name.size() - 2);
+    std::ranges::replace(name, ' ', '_');
+  }
+  for (const std::string& primed : {name + "'", name + "''"}) {
+    if (!is_taken(primed)) return builder_.nonterminal(primed);
+  }
+  return add_numbered_symbol(name, 1);
+}
+
+void Rewriter::add(SymbolId head, std::span<const SymbolId> body, double weight, RuleId origin) {
+  if (builder_.add_rule(head, body, weight).value == origins_.size()) origins_.push_back(origin);
+  work_since_check_ += 1 + body.size();
+  if (work_since_check_ < kWorkBetweenChecks) return;
+  work_since_check_ = 0;
+  budget_.poll();
+  memory_.resize(bytes_of(source_) + bytes_of(so_far()));
+  if (so_far().size() > kMaxConvertedSize) {
+    throw Error(Fault::limit, "the converted grammar would have more than two billion symbols in its rules");
+  }
+}
+
+void Rewriter::keep(RuleId rule) {
+  const Rule kept = source_.rule(rule);
+  add(kept.head, kept.body, kept.weight, rule);
+}
+
+void Rewriter::expect_rules(double count) const {
+  budget_.require(static_cast<std::uint64_t>(std::min(count * kBytesPerRule, 1e18)), kConverting);
+}
+
+Rewritten Rewriter::finish() && { return {std::move(builder_).build(), std::move(origins_)}; }
+
+}  // namespace cyk

@@ -1,0 +1,62 @@
+// What every pass shares: building the next grammar under a budget, fresh names, and where each rule came from.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "base/budget.h"
+#include "grammar/builder.h"
+
+namespace cyk {
+
+// What a pass returns. Symbols keep their ids, though some may be left without rules, and new ones follow them.
+struct Rewritten {
+  Grammar grammar;
+  // The rule of the earlier grammar that first gave each rule; none for a rule that only defines a new symbol.
+  IndexVector<RuleId, RuleId> origins;
+};
+
+// About the memory that a pass takes to build this grammar.
+std::uint64_t bytes_of(const Grammar& grammar);
+
+// The result of two passes in a row, with origins from before the first.
+Rewritten compose(const Rewritten& first, Rewritten second);
+
+// It refers to `source` and `budget`. Hidden symbols become ordinary ones, as they are in a printed grammar.
+class Rewriter {
+ public:
+  Rewriter(const Grammar& source, Budget& budget);
+
+  // These add a nonterminal whose name no symbol has.
+  SymbolId add_symbol(const std::string& wish);                              // Ta, else Ta1, Ta2...
+  SymbolId add_numbered_symbol(const std::string& stem, std::size_t first);  // X1, X2...
+  SymbolId add_primed_symbol(SymbolId original);                             // A', A'', then A1, A2...
+
+  // A rule that is there already keeps its origin, and gains the weight.
+  void add(SymbolId head, std::span<const SymbolId> body, double weight, RuleId origin);
+  void add(SymbolId head, std::initializer_list<SymbolId> body, double weight, RuleId origin) {
+    add(head, std::span(body.begin(), body.size()), weight, origin);
+  }
+  void keep(RuleId rule);
+  void set_start(SymbolId start) { builder_.set_start(start); }
+
+  // Refuses at once if so many more rules would not fit.
+  void expect_rules(double count) const;
+  const Grammar& so_far() const { return builder_.so_far(); }
+  Rewritten finish() &&;
+
+ private:
+  bool is_taken(std::string_view name) const;
+
+  const Grammar& source_;
+  Budget& budget_;
+  Reservation memory_;
+  GrammarBuilder builder_;
+  IndexVector<RuleId, RuleId> origins_;
+  std::unordered_map<std::string, std::size_t> next_number_;
+  std::size_t work_since_check_ = 0;
+};
+
+}  // namespace cyk
