@@ -37,12 +37,6 @@ std::vector<PlannedPass> plan_passes(const Grammar& grammar, const PassOrder& or
   return plan;
 }
 
-Rewritten unchanged(const Grammar& grammar, Budget& budget) {
-  Rewriter out(grammar, budget);
-  for (const RuleId id : grammar.rules()) out.keep(id);
-  return std::move(out).finish();
-}
-
 Rewritten run_pass(Pass pass, const Grammar& grammar, const PassOrder& order, UnitHeads heads, Budget& budget) {
   switch (pass) {
     case Pass::start:

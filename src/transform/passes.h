@@ -1,4 +1,4 @@
-// The passes towards Chomsky normal form, a file each. Every one keeps the language and, in a weighted grammar, the
+// The passes that normal forms are made of, a file each. Every one keeps the language and, in a weighted grammar, the
 // total weight of each sentence.
 #pragma once
 
@@ -30,10 +30,23 @@ Rewritten remove_unit_rules(const Grammar& grammar, Budget& budget, UnitHeads he
 inline bool is_unit_rule(const Grammar& grammar, const Rule& rule) {
   return rule.body.size() == 1 && !grammar.is_terminal(rule.body.front());
 }
+// For each head, the bodies of its unit rules.
+Groups<SymbolId, SymbolId> unit_graph(const Grammar& grammar);
 
 // CLEAN: only the rules that the tree of some sentence uses.
 Rewritten remove_useless_rules(const Grammar& grammar, Budget& budget);
 // Drops the rules that use a nonterminal with no rules left, which would read as a terminal once printed.
 Rewritten remove_dangling_rules(Rewritten rewritten, Budget& budget);
+
+// Turns the left spines of trees around: all of each, or only its part within one set of mutually left-recursive
+// symbols. The grammar must have no useless rules.
+enum class Spines { whole, recursive };
+Rewritten transform_left_corners(const Grammar& grammar, Spines spines, Budget& budget);
+
+// Replaces the nonterminal that a body begins with by each of its own bodies.
+Rewritten substitute_first_symbols(const Grammar& grammar, Budget& budget);
+
+// Gives the rules of a head that begin alike one rule for their longest common beginning.
+Rewritten factor_prefixes(const Grammar& grammar, Budget& budget);
 
 }  // namespace cyk

@@ -12,14 +12,6 @@
 namespace cyk {
 namespace {
 
-Groups<SymbolId, SymbolId> unit_graph(const Grammar& grammar) {
-  Groups<SymbolId, SymbolId>::Pairs steps;
-  for (const RuleId id : grammar.rules()) {
-    if (const Rule rule = grammar.rule(id); is_unit_rule(grammar, rule)) steps.emplace_back(rule.head, rule.body[0]);
-  }
-  return {grammar.symbol_count(), steps};
-}
-
 // For each rule, the first one that has its body.
 IndexVector<RuleId, RuleId> first_with_same_body(const Grammar& grammar) {
   IndexVector<RuleId, RuleId> firsts;
@@ -205,6 +197,14 @@ class UnitRemover {
 };
 
 }  // namespace
+
+Groups<SymbolId, SymbolId> unit_graph(const Grammar& grammar) {
+  Groups<SymbolId, SymbolId>::Pairs steps;
+  for (const RuleId id : grammar.rules()) {
+    if (const Rule rule = grammar.rule(id); is_unit_rule(grammar, rule)) steps.emplace_back(rule.head, rule.body[0]);
+  }
+  return {grammar.symbol_count(), steps};
+}
 
 Rewritten remove_unit_rules(const Grammar& grammar, Budget& budget, UnitHeads heads) {
   return remove_dangling_rules(UnitRemover(grammar, budget).run(heads_wanted(grammar, heads)), budget);

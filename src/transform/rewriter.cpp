@@ -15,6 +15,14 @@ constexpr std::size_t kWorkBetweenChecks = 4096;
 // Rules and their symbols are counted in 32 bits.
 constexpr std::size_t kMaxConvertedSize = std::size_t{1} << 31;
 
+// What a longer name can be made of: <noun phrase> gives noun_phrase.
+std::string bare_name(const Grammar& grammar, SymbolId symbol) {
+  std::string name = grammar.name(symbol);
+  if (name.size() > 2 && name.starts_with('<') && name.ends_with('>')) name = name.substr(1, name.size() - 2);
+  std::ranges::replace(name, ' ', '_');
+  return name;
+}
+
 }  // namespace
 
 std::uint64_t bytes_of(const Grammar& grammar) {
@@ -27,6 +35,12 @@ Rewritten compose(const Rewritten& first, Rewritten second) {
     if (origin.valid()) origin = first.origins[origin];
   }
   return second;
+}
+
+Rewritten unchanged(const Grammar& grammar, Budget& budget) {
+  Rewriter out(grammar, budget);
+  for (const RuleId id : grammar.rules()) out.keep(id);
+  return std::move(out).finish();
 }
 
 Rewriter::Rewriter(const Grammar& source, Budget& budget)
@@ -57,16 +71,17 @@ SymbolId Rewriter::add_numbered_symbol(const std::string& stem, std::size_t firs
 }
 
 SymbolId Rewriter::add_primed_symbol(SymbolId original) {
-  std::string name = so_far().name(original);
+  const std::string name = bare_name(so_far(), original);
   if (source_.traits().format != Format::textbook) return add_numbered_symbol(name + "-", 1);
-  if (name.size() > 2 && name.starts_with('<') && name.ends_with('>')) {
-    name = name.substr(1, name.size() - 2);
-    std::ranges::replace(name, ' ', '_');
-  }
   for (const std::string& primed : {name + "'", name + "''"}) {
     if (!is_taken(primed)) return builder_.nonterminal(primed);
   }
   return add_numbered_symbol(name, 1);
+}
+
+SymbolId Rewriter::add_joined_symbol(SymbolId first, SymbolId second) {
+  const char* const joint = source_.traits().format == Format::textbook ? "_" : "-";
+  return add_symbol(bare_name(so_far(), first) + joint + bare_name(so_far(), second));
 }
 
 void Rewriter::add(SymbolId head, std::span<const SymbolId> body, double weight, RuleId origin) {

@@ -24,6 +24,9 @@ std::uint64_t bytes_of(const Grammar& grammar);
 // The result of two passes in a row, with origins from before the first.
 Rewritten compose(const Rewritten& first, Rewritten second);
 
+// The same rules under the same ids, and no hidden symbol.
+Rewritten unchanged(const Grammar& grammar, Budget& budget);
+
 // It refers to `source` and `budget`. Hidden symbols become ordinary ones, as they are in a printed grammar.
 class Rewriter {
  public:
@@ -33,6 +36,7 @@ class Rewriter {
   SymbolId add_symbol(const std::string& wish);                              // Ta, else Ta1, Ta2...
   SymbolId add_numbered_symbol(const std::string& stem, std::size_t first);  // X1, X2...
   SymbolId add_primed_symbol(SymbolId original);                             // A', A'', then A1, A2...
+  SymbolId add_joined_symbol(SymbolId first, SymbolId second);               // A_B
 
   // A rule that is there already keeps its origin, and gains the weight.
   void add(SymbolId head, std::span<const SymbolId> body, double weight, RuleId origin);

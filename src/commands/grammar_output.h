@@ -1,0 +1,17 @@
+// How a command prints a grammar that it has made.
+#pragma once
+
+#include "commands/context.h"
+
+namespace cyk {
+
+// The --to option.
+Option target_format_option();
+
+// In the format of --to, else of the --output file's extension, else the one that cuts inputs as the grammar does.
+std::string grammar_text(const Context& context, const Grammar& grammar);
+
+// As text that loads again, as JSON with that text, or typeset in the --format.
+void print_grammar(Context& context, const Grammar& grammar, std::string_view title);
+
+}  // namespace cyk
