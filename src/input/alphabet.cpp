@@ -30,15 +30,9 @@ Alphabet::Alphabet(const Grammar& grammar) : grammar_(grammar) {
   letters_ = {grammar.symbol_count(), inverse};
 }
 
-std::size_t Alphabet::number_words(Matches& matches) {
-  std::array<std::size_t, 256> terminals_begun{};
+std::size_t Alphabet::number_words(Matches& matches) const {
   for (const SymbolId symbol : grammar_.symbols()) {
-    if (!grammar_.is_terminal(symbol)) continue;
-    const Letter letter(matches.size() + 1);
-    matches.emplace_back(letter, symbol);
-    const std::string& name = grammar_.name(symbol);
-    const auto first = static_cast<unsigned char>(name[0]);
-    small_letters_[first] = ++terminals_begun[first] == 1 && name.size() == 1 ? letter : Letter();
+    if (grammar_.is_terminal(symbol)) matches.emplace_back(Letter(matches.size() + 1), symbol);
   }
   return matches.size() + 1;
 }

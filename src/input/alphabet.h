@@ -46,11 +46,8 @@ class Alphabet {
   Letter letter_of_code_point(char32_t code_point) const {
     return code_point < small_letters_.size() ? small_letters_[code_point] : search_letter(code_point);
   }
-  const CharSet& chars(Letter letter) const { return chars_[letter]; }
-
-  // Over code points and bytes, the letters of the first 256. Over words, those of the bytes that are a terminal and
-  // begin no other, and none for the rest.
   std::span<const Letter, 256> small_letters() const { return small_letters_; }
+  const CharSet& chars(Letter letter) const { return chars_[letter]; }
 
   // A token of that letter, readable if there is one.
   std::string spell(Letter letter) const;
@@ -64,7 +61,7 @@ class Alphabet {
     Letter letter;
   };
 
-  std::size_t number_words(Matches& matches);
+  std::size_t number_words(Matches& matches) const;
   std::size_t partition_code_points(Matches& matches);
   Letter search_letter(char32_t code_point) const;
 

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "input/textbook_cutter.h"
 
 namespace cyk {
 namespace {
@@ -110,53 +109,36 @@ void Cursor::cut_characters(std::vector<Extent>* extents) {
 
 void Cursor::cut_pieces(std::vector<Extent>* extents) {
   block_.clear();
+  if (at_ < piece_end_) cut_textbook_piece(extents);
   while (block_.empty() && at_ < text_.size()) {
-    if (at_ < lone_bytes_end_) {
-      cut_lone_bytes(extents);
-      return;
-    }
     find_pieces(text_, at_, edges_);
+    for (std::size_t i = 0; i < edges_.size(); i += 2) {
+      const Extent piece{edges_[i], edges_[i + 1]};
+      const Letter whole = words_.letter(text_, piece.begin, piece.end, [&] {
+        return alphabet_.letter_of_word(text_.substr(piece.begin, piece.end - piece.begin));
+      });
+      if (whole != kUnknownLetter || alphabet_.tokenization() == Tokenization::words) [[likely]] {
+        block_.push_back(whole);
+        if (extents != nullptr) extents->push_back(piece);
+        continue;
+      }
+      at_ = piece.begin;
+      piece_end_ = piece.end;
+      cut_textbook_piece(extents);
+      if (at_ < piece_end_) return;
+    }
     at_ = edges_.empty() ? text_.size() : edges_.back();
-    for (std::size_t i = 0; i < edges_.size() && cut_piece({edges_[i], edges_[i + 1]}, extents);) i += 2;
   }
 }
 
-// False if the piece is left to `cut_lone_bytes`.
-inline bool Cursor::cut_piece(Extent piece, std::vector<Extent>* extents) {
-  const Letter whole = words_.letter(text_, piece.begin, piece.end, [&] {
-    return alphabet_.letter_of_word(text_.substr(piece.begin, piece.end - piece.begin));
-  });
-  if (whole != kUnknownLetter || alphabet_.tokenization() == Tokenization::words) [[likely]] {
-    block_.push_back(whole);
-    if (extents != nullptr) extents->push_back(piece);
-    return true;
-  }
-  return cut_textbook_piece(piece, extents);
-}
-
-bool Cursor::cut_textbook_piece(Extent piece, std::vector<Extent>* extents) {
-  const std::string_view text = text_.substr(piece.begin, piece.end - piece.begin);
-  const auto is_lone = [&](unsigned char byte) { return alphabet_.small_letters()[byte].valid(); };
-  if (text.size() >= kBlockTokens && std::ranges::all_of(text, is_lone)) {
-    at_ = piece.begin;
-    lone_bytes_end_ = piece.end;
-    return false;
-  }
-  std::vector<TextbookCutter::Cut> cuts;
-  alphabet_.textbook_cutter().cut_piece(text_, piece.begin, piece.end, cuts);
-  for (const TextbookCutter::Cut& cut : cuts) {
+// Of a long piece, only a block.
+void Cursor::cut_textbook_piece(std::vector<Extent>* extents) {
+  cuts_.clear();
+  at_ = alphabet_.textbook_cutter().cut(text_.substr(0, piece_end_), at_, kBlockTokens, cuts_);
+  for (const TextbookCutter::Cut& cut : cuts_) {
     block_.push_back(alphabet_.letter_of_terminal(cut.terminal));
     if (extents != nullptr) extents->push_back({cut.begin, cut.end});
   }
-  return true;
-}
-
-void Cursor::cut_lone_bytes(std::vector<Extent>* extents) {
-  const std::string_view text = text_.substr(at_, std::min(kBlockTokens, lone_bytes_end_ - at_));
-  block_.resize(text.size());
-  std::ranges::transform(text, block_.begin(), [&](unsigned char byte) { return alphabet_.small_letters()[byte]; });
-  for (std::size_t i = 0; extents != nullptr && i < text.size(); ++i) extents->push_back({at_ + i, at_ + i + 1});
-  at_ += text.size();
 }
 
 }  // namespace cyk

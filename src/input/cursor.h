@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "input/alphabet.h"
+#include "input/textbook_cutter.h"
 #include "input/word_cache.h"
 
 namespace cyk {
@@ -29,17 +30,16 @@ class Cursor {
  private:
   void cut_characters(std::vector<Extent>* extents);
   void cut_pieces(std::vector<Extent>* extents);
-  bool cut_piece(Extent piece, std::vector<Extent>* extents);
-  bool cut_textbook_piece(Extent piece, std::vector<Extent>* extents);
-  void cut_lone_bytes(std::vector<Extent>* extents);
+  void cut_textbook_piece(std::vector<Extent>* extents);
 
   const Alphabet& alphabet_;
   std::span<const Letter> ready_;
   std::string_view text_;
   std::size_t at_ = 0;
-  std::size_t lone_bytes_end_ = 0;  // up to here, each byte is a token
+  std::size_t piece_end_ = 0;  // of the piece that is being cut
   std::vector<Letter> block_;
   std::vector<std::size_t> edges_;
+  std::vector<TextbookCutter::Cut> cuts_;
   WordCache words_;
 };
 

@@ -6,9 +6,12 @@ namespace cyk {
 namespace {
 
 // Typical costs on one core. Only their ratios matter.
-constexpr double kSecondsPerEarleyWork = 3e-9;
-constexpr double kTableSecondsPerRuleAndToken = 1e-7;
-constexpr double kTableSecondsPerRuleAndSpan = 2e-11;
+constexpr double kSecondsPerEarleyWork = 4e-9;
+constexpr double kTableSecondsPerRuleAndToken = 5e-8;
+constexpr double kTableSecondsPerRuleAndSpan = 1e-11;
+// A table visits only the rules that its cells hold, and a short input brings few of a large grammar's into play.
+constexpr double kLiveRules = 32;
+constexpr double kLiveRulesPerToken = 0.25;
 
 // How long earley may run before a table is considered. A dense stretch may end at any token, so with half the
 // table's time a wrong guess either way costs at most threefold. Where the table is quick, no such guess is felt.
@@ -22,8 +25,8 @@ double patience(double table_seconds) {
 // For the tokens seen so far.
 double DensityWatch::table_seconds() const {
   const auto tokens = static_cast<double>(std::max<std::size_t>(tokens_seen_, tokens_taken_));
-  return static_cast<double>(form_.rule_count()) * tokens *
-         (kTableSecondsPerRuleAndToken + tokens * kTableSecondsPerRuleAndSpan);
+  const double rules = std::min(static_cast<double>(form_.rule_count()), kLiveRules + kLiveRulesPerToken * tokens);
+  return rules * tokens * (kTableSecondsPerRuleAndToken + tokens * kTableSecondsPerRuleAndSpan);
 }
 
 bool DensityWatch::operator()(Position tokens_taken, std::uint64_t work) {

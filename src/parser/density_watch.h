@@ -1,6 +1,6 @@
 // Decides when the earley engine should give an input up to the cyk engine.
 //
-// It compares counts of work and never reads a clock, so the same input always gets the same engine.
+// It compares counts of work and never reads a clock, so a busy machine chooses as an idle one does.
 #pragma once
 
 #include <cstdint>

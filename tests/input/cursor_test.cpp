@@ -24,7 +24,7 @@ void expect_cut_as_pieces(const Alphabet& alphabet, std::string_view text) {
     if (alphabet.tokenization() == Tokenization::words) {
       cuts.push_back({begin, begin + piece.size(), alphabet.grammar().find_terminal(piece)});
     } else {
-      alphabet.textbook_cutter().cut_piece(text, begin, begin + piece.size(), cuts);
+      alphabet.textbook_cutter().cut(text.substr(0, begin + piece.size()), begin, text.size(), cuts);
     }
   }
   const Input input(alphabet, text);

@@ -10,6 +10,7 @@ constexpr std::size_t kFewestSlots = 1 << 8;
 constexpr std::size_t kMostSlots = 1 << 19;
 // Odd, and long enough to leave the run of slots that one state's letters fill.
 constexpr std::size_t kProbeStride = 167;
+constexpr std::size_t kLongRun = 64;
 constexpr std::size_t kBytesBeforeCollection = std::size_t{16} << 20;
 
 }  // namespace
@@ -73,6 +74,7 @@ std::size_t Automaton::take_all(std::span<const Letter> letters, Position taken,
   const std::size_t recorded = path_.size();
   if constexpr (ThePurpose == Purpose::parsing) {
     memory_.resize(bytes() + letters.size() * sizeof(TransitionId));
+    make_room_for(path_, letters.size());
     path_.resize(recorded + letters.size());
   }
   Code state = state_;
@@ -80,12 +82,12 @@ std::size_t Automaton::take_all(std::span<const Letter> letters, Position taken,
   for (; i < letters.size(); ++i) {
     const Letter letter = letters[i];
     const Slot* slot = &slots_[(state + letter.value) & mask_];
-    if (slot->from != state || slot->letter != letter) [[unlikely]] {
-      slot = &probe(state, letter);
-      if (slot->from == kDead) {
+    if (state == unexplored_ || slot->from != state || slot->letter != letter) [[unlikely]] {
+      slot = find(state, letter);
+      if (slot == nullptr) {
         if (questioner.gives_up(taken + static_cast<Position>(i))) break;
         state_ = state;
-        slot = &find_or_step(letter);
+        slot = &step(letter);
         state = state_;
       }
     }
@@ -105,23 +107,40 @@ inline Automaton::Slot& Automaton::probe(Code from, Letter letter) {
   }
 }
 
-// May renumber the current state.
-const Automaton::Slot& Automaton::find_or_step(Letter letter) {
-  if (const Slot& known = probe(state_, letter); known.from != kDead) return known;
-  if (purpose_ == Purpose::recognition && stepper_.contexts().bytes() > next_collection_) collect();
-  if (++used_slots_ * 3 > mask_) make_room();
+inline const Automaton::Slot* Automaton::find(Code from, Letter letter) {
+  if (from == unexplored_) return nullptr;
+  const Slot& slot = probe(from, letter);
+  return slot.from == kDead ? nullptr : &slot;
+}
 
+const Automaton::Slot& Automaton::find_or_step(Letter letter) {
+  const Slot* known = find(state_, letter);
+  return known != nullptr ? *known : step(letter);
+}
+
+// May renumber the current state.
+const Automaton::Slot& Automaton::step(Letter letter) {
+  if (purpose_ == Purpose::recognition && stepper_.contexts().bytes() > next_collection_) collect();
   const StateId from = state_of(state_);
   const std::span<const Item> items = stepper_.contexts().items(from);
   items_.assign(items.begin(), items.end());
   const bool restarts = anchoring_ == Anchoring::anywhere && letter != stepper_.grammar().end_letter();
   if (restarts) items_.push_back(stepper_.first_item());
   const ContextId here = stepper_.step(items_, letter);
+  const StateId fresh(stepper_.contexts().size());
   const StateId to = restarts && items_.empty() ? start_ : stepper_.contexts().intern(items_);
 
-  Slot& slot = probe(state_, letter);
+  // Steps through a long run of new states, as in deep nesting, are cached only if it is taken again.
+  new_states_in_a_row_ = to == fresh && state_ == unexplored_ ? new_states_in_a_row_ + 1 : 0;
+  unexplored_ = to == fresh ? code_of(to) : kDead;
+  const bool caches = new_states_in_a_row_ < kLongRun;
+  if (caches && ++used_slots_ * 3 > mask_) make_room();
+  Slot& slot = caches ? probe(state_, letter) : uncached_;
   slot = {state_, letter, code_of(to)};
-  if (purpose_ == Purpose::parsing) slot.transition = transitions_.add({from, letter, here, to});
+  if (purpose_ == Purpose::parsing) {
+    make_room_for(transitions_, 1);
+    slot.transition = transitions_.add({from, letter, here, to});
+  }
   return slot;
 }
 
@@ -146,6 +165,7 @@ void Automaton::collect() {
   state_ = code_of(roots[1].context);
   std::ranges::fill(slots_, Slot());
   used_slots_ = 0;
+  unexplored_ = kDead;
   next_collection_ = std::max(kBytesBeforeCollection, 4 * stepper_.contexts().bytes());
 }
 

@@ -109,6 +109,8 @@ class Automaton {
   std::size_t take_all(std::span<const Letter> letters, Position taken, Questioner& questioner);
   Slot& probe(Code from, Letter letter);
   const Slot& find_or_step(Letter letter);
+  const Slot* find(Code from, Letter letter);
+  const Slot& step(Letter letter);
   void make_room();
   void collect();
   Verdict rejection(Position valid_prefix);
@@ -123,6 +125,9 @@ class Automaton {
   std::vector<Slot> slots_;
   std::size_t mask_;
   std::size_t used_slots_ = 0;
+  Code unexplored_ = kDead;  // a new state, from which no step has been taken
+  std::size_t new_states_in_a_row_ = 0;
+  Slot uncached_;
   std::size_t next_collection_;
 
   IndexVector<TransitionId, Transition> transitions_;

@@ -40,8 +40,13 @@ ContextId Contexts::append(std::span<const Item> sorted) {
     throw Error(Fault::limit, "the earley engine cannot hold more than two billion items");
   }
   const auto first = static_cast<std::uint32_t>(items_.size());
+  make_room_for(items_, sorted.size());
+  make_room_for(headers_, 1);
   for (const Item& item : sorted) items_.push_back(item);
-  return headers_.add({first, static_cast<std::uint32_t>(sorted.size())});
+  Header& header = headers_.emplace_back();
+  header.first = first;
+  header.count = static_cast<std::uint32_t>(sorted.size());
+  return ContextId(size() - 1);
 }
 
 ContextId Contexts::narrow_several(ContextId id, SymbolId symbol) {

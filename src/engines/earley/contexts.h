@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "base/large_vector.h"
 #include "engines/earley/corner_grammar.h"
 
 namespace cyk::earley {

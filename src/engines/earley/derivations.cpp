@@ -8,7 +8,8 @@ namespace cyk::earley {
 namespace {
 
 constexpr std::size_t kLinksBetweenPolls = 1 << 12;
-constexpr std::size_t kMostBytesAfterTrim = std::size_t{4} << 20;
+constexpr std::size_t kMostGraphBytesAfterTrim = std::size_t{8} << 20;
+constexpr std::size_t kMostOriginsAfterTrim = 1 << 12;
 constexpr std::size_t kMaxOrigins = std::size_t{1} << 31;
 
 bool holds(std::span<const Position> descending, Position position) {
@@ -31,13 +32,17 @@ std::size_t Derivations::bytes() const {
 }
 
 void Derivations::trim() {
-  if (bytes() <= kMostBytesAfterTrim) return;
+  const bool drops_graphs = graph_bytes_ > kMostGraphBytesAfterTrim;
+  if (drops_graphs || origins_.size() + positions_.size() / 8 > kMostOriginsAfterTrim) {
+    origins_.clear();
+    origins_index_ = {};
+    origins_index_.reserve(2 * kMostOriginsAfterTrim);
+    positions_.clear();
+  }
+  if (!drops_graphs) return;
   for (const Graph& graph : graphs_) graph_of_[graph.transition] = {};
   graphs_.clear();
   graph_bytes_ = 0;
-  origins_.clear();
-  origins_index_ = {};
-  positions_.clear();
 }
 
 void Derivations::spend(std::size_t work) {

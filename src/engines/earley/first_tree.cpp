@@ -149,7 +149,7 @@ class Walk {
       const std::uint64_t likely = std::uint64_t{size} * path_.size() / (path_.size() - position_);
       const std::uint64_t wanted =
           std::clamp<std::uint64_t>(likely + likely / 4, size + size / 2, std::uint64_t{size} * 16);
-      stack.rules.reserve(std::min(wanted, size + budget_.available() / sizeof(RuleId) / 2));
+      reserve_large(stack.rules, std::min(wanted, size + budget_.available() / sizeof(RuleId) / 2));
     }
     stack.rules.resize(size);
   }

@@ -7,6 +7,14 @@ namespace {
 
 constexpr std::uint64_t kWorkBetweenPolls = 1 << 13;
 
+// Field by field: an item that is first put together on the stack stalls the processor when it is copied.
+void add_to(std::vector<Item>& items, SymbolId awaited, ContextId context, BinaryRuleId rule) {
+  Item& item = items.emplace_back();
+  item.awaited = awaited;
+  item.context = context;
+  item.rule = rule;
+}
+
 }  // namespace
 
 void CompletionSet::clear() {
@@ -59,19 +67,16 @@ void Stepper::for_each_use(Completion completion, const SymbolRow* viable, Visit
 
 ContextId Stepper::step(std::vector<Item>& state, Letter letter, Trace* trace) {
   complete(state, &grammar_.starting_with(letter), trace);
-  work_ += items_.size() * std::bit_width(items_.size());
-  state.clear();
-  std::erase_if(items_, [&](const Item& item) {
-    if (grammar_.is_terminal(item.awaited)) state.push_back(item);
-    return grammar_.is_terminal(item.awaited);
-  });
+  const std::size_t found = items_.size() + terminal_items_.size();
+  work_ += found * std::bit_width(found);
+  state.swap(terminal_items_);
   sort_distinct(items_);
   const ContextId here = contexts_.intern(items_);
   if (here != kEmptyContext) {
     const std::span<const SymbolId> terminals = grammar_.terminals(letter);
     for (const SymbolId terminal : terminals) {
       const ContextId context = terminals.size() == 1 ? here : contexts_.narrow(here, terminal);
-      if (context != kEmptyContext) state.push_back({terminal, context, {}});
+      if (context != kEmptyContext) add_to(state, terminal, context, {});
     }
   }
   sort_distinct(state);
@@ -80,16 +85,18 @@ ContextId Stepper::step(std::vector<Item>& state, Letter letter, Trace* trace) {
 
 std::vector<SymbolId> Stepper::expected(std::span<const Item> state) {
   complete(state, nullptr, nullptr);
+  items_.insert(items_.end(), terminal_items_.begin(), terminal_items_.end());
   std::vector<SymbolId> awaited;
   awaited.reserve(items_.size());
   for (const Item& item : items_) awaited.push_back(item.awaited);
   return grammar_.first_terminals(awaited);
 }
 
-// Finds everything that ends with the last token, and leaves the items that result in `items_`.
+// Finds everything that ends with the last token, and leaves the items that result in `items_` and `terminal_items_`.
 void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Trace* trace) {
   completions_.clear();
   items_.clear();
+  terminal_items_.clear();
   for (const Item& item : state) {
     completions_.insert({item.rule.valid() ? grammar_.head(item.rule) : item.awaited, item.context});
     if (trace != nullptr && item.rule.valid()) {
@@ -113,7 +120,7 @@ void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Tra
     finish_items(completion, trace);
     for_each_use(completion, viable, [&](const Use& use, ContextId context) {
       if (use.awaited.valid()) {
-        add_item({use.awaited, context, use.rule});
+        add_item(use.awaited, context, use.rule);
       } else {
         completions_.insert({use.head, context});
       }
@@ -136,12 +143,16 @@ inline void Stepper::finish_items(Completion completion, Trace* trace) {
     trace->consequences.push_back({item.rule, item.context, completion, Role::pair, true});
 }
 
-// For recognition, an item whose head would do nothing but finish other rules gives way to those.
-void Stepper::add_item(Item item) {
-  if (purpose_ == Purpose::parsing || !grammar_.is_right_recursive(item.awaited)) {
-    items_.push_back(item);
-    return;
+inline void Stepper::add_item(SymbolId awaited, ContextId context, BinaryRuleId rule) {
+  if (purpose_ == Purpose::recognition && grammar_.is_right_recursive(awaited)) {
+    add_tails({awaited, context, rule});
+  } else {
+    add_to(grammar_.is_terminal(awaited) ? terminal_items_ : items_, awaited, context, rule);
   }
+}
+
+// An item whose head would do nothing but finish other rules gives way to those.
+void Stepper::add_tails(Item item) {
   tails_.clear();
   pending_tails_.assign(1, item);
   while (!pending_tails_.empty()) {
@@ -153,7 +164,7 @@ void Stepper::add_item(Item item) {
     tails_.insert(head);
     if (tails_.size() == seen) continue;
     if (!grammar_.is_right_recursive(head.symbol) || !only_finishes(head)) {
-      items_.push_back({item.awaited, tail.context, tail.rule});
+      add_to(items_, item.awaited, tail.context, tail.rule);
       continue;
     }
     for (const Item& above : contexts_.items_awaiting(head.context, head.symbol)) pending_tails_.push_back(above);

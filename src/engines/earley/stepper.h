@@ -102,7 +102,8 @@ class Stepper {
   void for_each_use(Completion completion, const SymbolRow* viable, Visit visit);
   void complete(std::span<const Item> state, const SymbolRow* viable, Trace* trace);
   void finish_items(Completion completion, Trace* trace);
-  void add_item(Item item);
+  void add_item(SymbolId awaited, ContextId context, BinaryRuleId rule);
+  void add_tails(Item item);
   bool only_finishes(Completion completion);
   Completion chain_end(Completion completion);
 
@@ -112,7 +113,8 @@ class Stepper {
   std::uint64_t work_ = 0;
   std::uint64_t next_poll_ = 0;
   CompletionSet completions_;
-  std::vector<Item> items_;
+  std::vector<Item> items_;  // that await a nonterminal
+  std::vector<Item> terminal_items_;
 
   CompletionSet tails_;
   std::vector<Item> pending_tails_;
