@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#define CYK_KERNEL_USES_DOUBLES
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/sums_of_products.cpp"
 #include "kernels/simd.h"
