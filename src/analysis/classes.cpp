@@ -38,14 +38,18 @@ std::optional<bool> is_lr1(const Grammar& grammar, const Lookaheads& lookaheads,
   return canonical(max_work);
 }
 
-ParserClasses classify(const FirstFollow& sets, const ShortestWords& words, ClassLimits limits, Budget& budget) {
+ClassVerdict judge_ll1(const FirstFollow& sets, const ShortestWords& words, ClassLimits limits, Budget& budget) {
+  ClassVerdict verdict{.conflicts = ll1_conflicts(sets, words, limits.listed_conflicts, budget)};
+  verdict.member = verdict.conflicts.cells == 0;
+  return verdict;
+}
+
+LrClasses judge_lr(const FirstFollow& sets, const ShortestWords& words, ClassLimits limits, Budget& budget) {
   const auto judge = [&](const LrAutomaton& automaton) {
     return ClassVerdict{conflict_free(automaton), automaton.complete(), automaton.states().size(),
                         lr_conflicts(automaton, words, limits.listed_conflicts, budget)};
   };
-  ParserClasses classes;
-  classes.ll1.conflicts = ll1_conflicts(sets, words, limits.listed_conflicts, budget);
-  classes.ll1.member = classes.ll1.conflicts.cells == 0;
+  LrClasses classes;
   const LrItems items(sets, budget);
   classes.lr1 = judge(LrAutomaton(items, LrMethod::lr1, budget, {.work = limits.work}));
   LrAutomaton automaton(items, LrMethod::lr0, budget, {.work = limits.work});
@@ -54,7 +58,6 @@ ParserClasses classify(const FirstFollow& sets, const ShortestWords& words, Clas
   classes.slr1 = judge(automaton);
   automaton.switch_to(LrMethod::lalr1);
   classes.lalr1 = judge(automaton);
-  infer_along(std::array{&classes.ll1, &classes.lr1});
   infer_along(std::array{&classes.lr0, &classes.slr1, &classes.lalr1, &classes.lr1});
   return classes;
 }

@@ -18,8 +18,7 @@ struct ClassVerdict {
   Conflicts conflicts;
 };
 
-struct ParserClasses {
-  ClassVerdict ll1;
+struct LrClasses {
   ClassVerdict lr0;
   ClassVerdict slr1;
   ClassVerdict lalr1;
@@ -27,10 +26,11 @@ struct ParserClasses {
 };
 
 struct ClassLimits {
-  std::uint64_t work = kLrWorkLimit;  // for each automaton
-  std::size_t listed_conflicts = 0;   // for each class
+  std::uint64_t work = kLrWorkLimit;   // for each automaton
+  std::uint64_t listed_conflicts = 0;  // for each class
 };
 
-ParserClasses classify(const FirstFollow& sets, const ShortestWords& words, ClassLimits limits, Budget& budget);
+ClassVerdict judge_ll1(const FirstFollow& sets, const ShortestWords& words, ClassLimits limits, Budget& budget);
+LrClasses judge_lr(const FirstFollow& sets, const ShortestWords& words, ClassLimits limits, Budget& budget);
 
 }  // namespace cyk

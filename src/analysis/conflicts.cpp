@@ -13,7 +13,7 @@ using ParserActions = std::vector<ParserAction>;
 
 // Lists a row's contested cells, those with the same actions together. `row` has the row's name and path.
 template <class ActionsOn>
-void list_row(const Conflict& row, std::span<const Lookahead> contested, ActionsOn actions_on, std::size_t max_listed,
+void list_row(const Conflict& row, std::span<const Lookahead> contested, ActionsOn actions_on, std::uint64_t max_listed,
               std::vector<Conflict>& listed) {
   std::map<ParserActions, std::size_t> places;
   for (const Lookahead lookahead : contested) {
@@ -89,7 +89,7 @@ ParserActions lr_actions(const LrAutomaton& automaton, LrStateId id, Lookahead l
 
 }  // namespace
 
-Conflicts ll1_conflicts(const FirstFollow& sets, const ShortestWords& words, std::size_t max_listed, Budget& budget) {
+Conflicts ll1_conflicts(const FirstFollow& sets, const ShortestWords& words, std::uint64_t max_listed, Budget& budget) {
   Conflicts conflicts;
   const ShortestContexts contexts(words);
   for (const SymbolId symbol : sets.grammar().symbols()) {
@@ -110,7 +110,7 @@ Conflicts ll1_conflicts(const FirstFollow& sets, const ShortestWords& words, std
   return conflicts;
 }
 
-Conflicts lr_conflicts(const LrAutomaton& automaton, const ShortestWords& words, std::size_t max_listed,
+Conflicts lr_conflicts(const LrAutomaton& automaton, const ShortestWords& words, std::uint64_t max_listed,
                        Budget& budget) {
   Conflicts conflicts;
   const StatePaths paths(automaton, words, budget);

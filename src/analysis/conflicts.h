@@ -37,9 +37,9 @@ struct Conflicts {
   std::vector<Conflict> listed;  // at most as many as were asked for
 };
 
-Conflicts ll1_conflicts(const FirstFollow& sets, const ShortestWords& words, std::size_t max_listed, Budget& budget);
+Conflicts ll1_conflicts(const FirstFollow& sets, const ShortestWords& words, std::uint64_t max_listed, Budget& budget);
 // Each path is one whose shortest word is shortest. The conflicts with the shortest paths come first.
-Conflicts lr_conflicts(const LrAutomaton& automaton, const ShortestWords& words, std::size_t max_listed,
+Conflicts lr_conflicts(const LrAutomaton& automaton, const ShortestWords& words, std::uint64_t max_listed,
                        Budget& budget);
 
 }  // namespace cyk

@@ -1,13 +1,25 @@
 #include "commands/verdict_report.h"
+#include "questions/certificate.h"
 
 namespace cyk {
 namespace {
 
 void run_check(Context& context) {
+  const Parser& parser = context.parser();
   const bool colour = context.on_terminal() && context.host().colour;
-  context.for_each_input([&](const Job& job) {
-    const std::optional<Rejection> rejection =
-        judge(context.parser(), job, context.parser().check(job.input, job.budget));
+  std::optional<Replacement> certificate;
+  if (const std::optional<std::string> path = context.arguments().text("certificate")) {
+    if (*path == "-") throw Error(Fault::usage, "--certificate takes a file, since the verdicts go to standard output");
+    certificate.emplace(*path).write(certificate_opening(parser.grammar()));
+  }
+  std::size_t claims = 0;
+  const auto answer = [&](const Job& job) {
+    const Verdict verdict = parser.check(job.input, job.budget);
+    if (certificate) {
+      certificate->write(certificate_claim(parser, job.input, verdict.accepted, job.budget));
+      ++claims;
+    }
+    const std::optional<Rejection> rejection = judge(parser, job, verdict);
     if (context.wants_json()) {
       job.reply.json([&](JsonWriter& json) { write_verdict(json, rejection); });
     } else if (rejection) {
@@ -15,7 +27,12 @@ void run_check(Context& context) {
     } else {
       job.reply.line("accepted");
     }
-  });
+  };
+  context.for_each_input(answer, certificate ? Schedule::in_turn : Schedule::concurrent);
+  if (claims > 0) {
+    certificate->write(kCertificateClosing);
+    certificate->commit();
+  }
 }
 
 }  // namespace
@@ -27,6 +44,7 @@ Command check_command() {
       .description =
           "A rejection points at the first token that no sentence could have in that place, and says what could have "
           "come there.",
+      .options = {{"certificate", Option::Kind::file, "FILE", "Write evidence that the proved cyk-verify can confirm"}},
       .examples = {{"Try two words", "cyk check -e 'S -> aSb | ε' aabb aab"},
                    {"Check a file against a grammar from a standard", "cyk check json.abnf --file data.json"}},
       .run = run_check,

@@ -2,6 +2,7 @@
 
 #include "forest/ordered_trees.h"
 #include "parser/planner.h"
+#include "parser/precedence.h"
 #include "parser/weighted_parser.h"
 
 namespace cyk {
@@ -30,6 +31,12 @@ Counted Parser::count(const Input& input, Budget& budget) const { return planner
 
 Parse Parser::parse(const Input& input, Budget& budget) const {
   if (grammar_.traits().weighted) return weighted(budget).parse(input, budget);
+  if (grammar_.traits().format != Format::yacc) return parse_in_order(input, budget);
+  return parse_by_precedence(precedence(budget), input, budget,
+                             [this, &input, &budget] { return parse_in_order(input, budget); });
+}
+
+Parse Parser::parse_in_order(const Input& input, Budget& budget) const {
   Parse parse{.chart = chart(input, budget)};
   parse.verdict = parse.chart->verdict();
   if (parse.verdict.accepted) parse.trees = std::make_unique<OrderedTrees>(*parse.chart, budget);

@@ -56,6 +56,8 @@ class Parser {
   const PrecedenceParser& precedence(Budget& budget) const;
 
  private:
+  Parse parse_in_order(const Input& input, Budget& budget) const;
+
   Grammar grammar_;
   Engine engine_;
   Lazy<Alphabet> alphabet_;

@@ -1,0 +1,2 @@
+import Cyk.Certificate
+import Cyk.Recognizer

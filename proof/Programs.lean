@@ -1,0 +1,2 @@
+import Programs.Printer
+import Programs.Reader

@@ -1,0 +1,136 @@
+#include "questions/parse_tables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/ll1.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/writers.h"
+#include "grammar/builder.h"
+
+namespace cyk {
+namespace {
+
+bool begins_with_head(const Rule& rule) { return !rule.body.empty() && rule.body.front() == rule.head; }
+
+// H -> H a | b becomes H -> b H' and H' -> a H' | ε. Where b is only ε, H itself is the loop.
+void add_as_loop(const Grammar& grammar, SymbolId head, GrammarBuilder& builder) {
+  std::vector<RuleId> entries(grammar.rules_of(head).begin(), grammar.rules_of(head).end());
+  std::erase_if(entries, [&](RuleId id) { return begins_with_head(grammar.rule(id)); });
+  const bool entry_is_empty = entries.size() == 1 && grammar.rule(entries.front()).body.empty();
+  SymbolId loop = head;
+  if (!entry_is_empty) {
+    std::string name = grammar.name(head);
+    while (builder.so_far().find_nonterminal(name).valid()) name += '\'';
+    builder.hide(loop = builder.nonterminal(name));
+  }
+  for (const RuleId id : grammar.rules_of(head)) {
+    const Rule rule = grammar.rule(id);
+    if (entry_is_empty && rule.body.empty()) continue;
+    std::vector<SymbolId> body(rule.body.begin() + (begins_with_head(rule) ? 1 : 0), rule.body.end());
+    body.push_back(loop);
+    builder.add_rule(begins_with_head(rule) ? loop : head, body);
+  }
+  builder.add_rule(loop, std::span<const SymbolId>());
+}
+
+std::vector<SymbolId> useful_nonterminals(const TableSource& source) {
+  std::vector<SymbolId> nonterminals = nonterminals_in_order(source.grammar);
+  std::erase_if(nonterminals, [&](SymbolId symbol) { return source.sets.follow(symbol).empty(); });
+  return nonterminals;
+}
+
+void require_readable_size(std::uint64_t rows, std::uint64_t columns) {
+  if (rows * columns <= kMaxParseTableCells) return;
+  throw Error(Fault::limit,
+              fmt::format("the table has {} and {}, and the limit is {}; `cyk info` without --table "
+                          "lists its conflicts",
+                          plural(rows, "row"), plural(columns, "column"), plural(kMaxParseTableCells, "cell")));
+}
+
+LrTable::Row make_lr_row(const LrAutomaton& automaton, const LrState& state) {
+  LrTable::Row row{.gotos = state.gotos};
+  for (const auto [id, lookaheads] : state.kernel) {
+    row.kernel.push_back({automaton.items()[id].rule, automaton.items()[id].dot});
+    if (!lookaheads.valid()) continue;
+    automaton.lookaheads(lookaheads).for_each([&](std::size_t bit) { row.kernel.back().lookaheads.emplace_back(bit); });
+  }
+  row.actions.resize(automaton.items().lookaheads().size());
+  for (const auto [lookahead, target] : state.shifts)
+    row.actions[lookahead].push_back(fmt::format("s{}", target.value));
+  for (const auto [rule, lookaheads] : state.reductions) {
+    const std::string action = rule.valid() ? fmt::format("r{}", rule.value + 1) : "acc";
+    automaton.lookaheads(lookaheads).for_each([&](std::size_t bit) { row.actions[Lookahead(bit)].push_back(action); });
+  }
+  return row;
+}
+
+}  // namespace
+
+TableSource::TableSource(Grammar source, Budget& budget)
+    : grammar(std::move(source)), alphabet(grammar), sets(grammar, Lookaheads(alphabet), budget), words(grammar) {}
+
+std::string TableSource::name(Lookahead lookahead) const {
+  const bool over_char_sets = grammar.traits().over_char_sets();
+  if (lookahead != kEndOfInput) {
+    const Letter letter(lookahead.value);
+    return over_char_sets ? alphabet.chars(letter).name() : alphabet.spell(letter);
+  }
+  if (over_char_sets) return alphabet.letter_of_code_point('$') == kUnknownLetter ? "$" : "$$";
+  std::string marker = "$";
+  while (grammar.find_terminal(marker).valid()) marker += '$';
+  return marker;
+}
+
+Grammar for_top_down_parsing(const Grammar& grammar) {
+  SymbolSet is_loop(grammar.symbol_count());
+  for (const RuleId id : grammar.rules()) {
+    const Rule rule = grammar.rule(id);
+    if (grammar.symbol(rule.head).hidden && begins_with_head(rule)) is_loop[rule.head] = true;
+  }
+  GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
+  for (const RuleId id : grammar.rules()) {
+    const Rule rule = grammar.rule(id);
+    if (!is_loop[rule.head]) {
+      builder.add_rule(rule.head, rule.body, rule.weight);
+    } else if (id == grammar.rules_of(rule.head).front()) {
+      add_as_loop(grammar, rule.head, builder);
+    }
+  }
+  return std::move(builder).build();
+}
+
+std::vector<Lookahead> table_columns(const TableSource& source) {
+  std::vector<Lookahead> columns;
+  for (const Letter letter : source.alphabet.known_letters()) columns.emplace_back(letter.value);
+  columns.push_back(kEndOfInput);
+  return columns;
+}
+
+Ll1Table make_ll1_table(const TableSource& source) {
+  const std::vector<SymbolId> nonterminals = useful_nonterminals(source);
+  require_readable_size(nonterminals.size(), source.alphabet.size());
+  Ll1Table table;
+  for (const SymbolId symbol : nonterminals) table.rows.push_back({symbol, ll1_row(source.sets, symbol)});
+  return table;
+}
+
+LrTable make_lr_table(const TableSource& source, LrMethod method, Budget& budget) {
+  const LrItems items(source.sets, budget);
+  const LrAutomaton automaton(items, method, budget);
+  LrTable table{.nonterminals = useful_nonterminals(source)};
+  if (!automaton.complete()) {
+    throw Error(Fault::limit, fmt::format("the automaton has at least {}, and is too large to print",
+                                          plural(automaton.states().size(), "state")));
+  }
+  require_readable_size(automaton.states().size(), source.alphabet.size() + table.nonterminals.size());
+  for (const LrStateId id : automaton.states()) {
+    budget.poll();
+    table.rows.push_back(make_lr_row(automaton, automaton[id]));
+  }
+  return table;
+}
+
+}  // namespace cyk

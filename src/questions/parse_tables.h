@@ -1,0 +1,65 @@
+// LL(1) and LR parse tables as data, and the names of their columns.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/lr_automaton.h"
+#include "analysis/shortest.h"
+#include "input/alphabet.h"
+
+namespace cyk {
+
+// A larger table could not be read, and is refused.
+constexpr std::uint64_t kMaxParseTableCells = 1'000'000;
+
+// A grammar, and what its parse tables are made from. It refers to `budget`.
+struct TableSource {
+  TableSource(Grammar source, Budget& budget);
+
+  // A token of the class, or a set of code points. The end of the input is `$`, unless that is a token too.
+  std::string name(Lookahead lookahead) const;
+
+  Grammar grammar;
+  Alphabet alphabet;
+  FirstFollow sets;
+  ShortestWords words;
+};
+
+// A top-down parser runs an EBNF repetition as a loop. So this turns the direct left recursion of hidden symbols into
+// right recursion, and keeps the ids of all symbols.
+Grammar for_top_down_parsing(const Grammar& grammar);
+
+struct Ll1Table {
+  struct Row {
+    SymbolId nonterminal;
+    Groups<Lookahead, RuleId> rules;
+  };
+  std::vector<Row> rows;
+};
+
+struct LrTable {
+  struct Item {
+    RuleId rule;  // none for the rule that is added above the start symbol
+    std::uint32_t dot;
+    std::vector<Lookahead> lookaheads;  // only under LrMethod::lr1
+  };
+  struct Row {
+    std::vector<Item> kernel;
+    // As textbooks write them: s5, r2 and acc. Rules count from 1.
+    IndexVector<Lookahead, std::vector<std::string>> actions;
+    std::vector<LrMove<SymbolId>> gotos;
+  };
+  std::vector<SymbolId> nonterminals;
+  std::vector<Row> rows;
+};
+
+// The tokens in order, and then the end of the input.
+std::vector<Lookahead> table_columns(const TableSource& source);
+
+// These throw if the table is too large.
+Ll1Table make_ll1_table(const TableSource& source);
+LrTable make_lr_table(const TableSource& source, LrMethod method, Budget& budget);
+
+}  // namespace cyk
