@@ -2,23 +2,24 @@
 
 #include <algorithm>
 
+#include "base/bits.h"
+
 namespace cyk {
 namespace {
 
 // Typical costs on one core. Only their ratios matter.
-constexpr double kSecondsPerEarleyWork = 4e-9;
+constexpr double kSecondsPerEarleyWork = 3e-9;
 constexpr double kTableSecondsPerRuleAndToken = 5e-8;
 constexpr double kTableSecondsPerRuleAndSpan = 1e-11;
 // A table visits only the rules that its cells hold, and a short input brings few of a large grammar's into play.
 constexpr double kLiveRules = 32;
 constexpr double kLiveRulesPerToken = 0.25;
 
-// How long earley may run before a table is considered. A dense stretch may end at any token, so with half the
-// table's time a wrong guess either way costs at most threefold. Where the table is quick, no such guess is felt.
-double patience(double table_seconds) {
-  constexpr double kUnnoticedSeconds = 0.04;
-  return std::max(table_seconds / 32, (table_seconds - kUnnoticedSeconds) / 2);
-}
+// What earley may always spend, as a share of the table's time.
+constexpr double kLeastPatience = 1.0 / 32;
+// A table this quick is not worth waiting to avoid.
+constexpr double kUnnoticedSeconds = 0.025;
+constexpr Position kRecentTokens = 128;
 
 }  // namespace
 
@@ -29,23 +30,43 @@ double DensityWatch::table_seconds() const {
   return rules * tokens * (kTableSecondsPerRuleAndToken + tokens * kTableSecondsPerRuleAndSpan);
 }
 
-bool DensityWatch::operator()(Position tokens_taken, std::uint64_t work) {
-  const double seconds_per_token =
-      kSecondsPerEarleyWork * static_cast<double>(work - work_) / std::max<Position>(1, tokens_taken - tokens_taken_);
-  tokens_taken_ = tokens_taken;
-  work_ = work;
-
-  // The input is counted only as far as it takes to see that its table would be dear.
-  while (kSecondsPerEarleyWork * static_cast<double>(work) > patience(table_seconds())) {
-    if (seen_all_) {
-      return seconds_per_token * static_cast<double>(tokens_seen_ - tokens_taken) > table_seconds() / 4 &&
-             cyk_.table_bytes(tokens_seen_) <= budget_.available();
-    }
+// The input is counted only as far as it takes to see that its table would be dear.
+bool DensityWatch::has_outlasted(double share_of_table) {
+  while (kSecondsPerEarleyWork * static_cast<double>(work_) > share_of_table * table_seconds()) {
+    if (seen_all_) return true;
     const std::size_t more = lookahead_.next().size();
     tokens_seen_ += more;
     seen_all_ = more == 0;
   }
   return false;
+}
+
+// Whether nearly all the tokens to come are of the letters of the last few.
+bool DensityWatch::rest_looks_alike() {
+  if (work_ < next_look_) return looked_alike_;
+  next_look_ = 2 * work_;
+  const std::span<const Letter> letters = input_.letters();
+  Bits recent(input_.alphabet().size());
+  for (Position i = tokens_taken_ - std::min(tokens_taken_, kRecentTokens); i < tokens_taken_; ++i)
+    recent.insert(letters[i].value);
+  const std::span<const Letter> rest = letters.subspan(tokens_taken_);
+  const std::size_t others = std::ranges::count_if(rest, [&](Letter letter) { return !recent.contains(letter.value); });
+  return looked_alike_ = others * 16 <= rest.size();
+}
+
+bool DensityWatch::operator()(Position tokens_taken, std::uint64_t work) {
+  const double seconds_per_token = kSecondsPerEarleyWork * static_cast<double>(work - std::min(work, work_)) /
+                                   std::max<Position>(1, tokens_taken - tokens_taken_);
+  tokens_taken_ = tokens_taken;
+  work_ = work;
+  if (!has_outlasted(kLeastPatience) || cyk_.table_bytes(tokens_seen_) > budget_.available()) return false;
+  // Past the last token, the work is on a forest of unknown size.
+  if (tokens_taken == tokens_seen_) return has_outlasted(1);
+  // In a dense stretch each token costs more than the last, so the present rate understates what is to come.
+  if (seconds_per_token * static_cast<double>(tokens_seen_ - tokens_taken) < table_seconds() / 4) return false;
+  if (table_seconds() < kUnnoticedSeconds) return true;
+  // The stretch may end at any token. After half the table's time, a wrong guess either way costs at most threefold.
+  return has_outlasted(rest_looks_alike() ? 1.0 / 8 : 1.0 / 2);
 }
 
 }  // namespace cyk

@@ -12,7 +12,7 @@ namespace cyk {
 class DensityWatch {
  public:
   DensityWatch(const BinaryForm& form, const CykEngine& cyk, const Input& input, const Budget& budget)
-      : form_(form), cyk_(cyk), lookahead_(input.cursor()), budget_(budget) {}
+      : form_(form), cyk_(cyk), input_(input), lookahead_(input.cursor()), budget_(budget) {}
 
   // An earley::Impatience.
   bool operator()(Position tokens_taken, std::uint64_t work);
@@ -20,15 +20,20 @@ class DensityWatch {
 
  private:
   double table_seconds() const;
+  bool has_outlasted(double share_of_table);
+  bool rest_looks_alike();
 
   const BinaryForm& form_;
   const CykEngine& cyk_;
+  const Input& input_;
   Cursor lookahead_;
   const Budget& budget_;
   std::size_t tokens_seen_ = 0;  // by `lookahead_`
   bool seen_all_ = false;
   Position tokens_taken_ = 0;
   std::uint64_t work_ = 0;
+  std::uint64_t next_look_ = 0;
+  bool looked_alike_ = false;
 };
 
 }  // namespace cyk

@@ -9,6 +9,12 @@
 #include "parser/density_watch.h"
 
 namespace cyk {
+namespace {
+
+constexpr std::size_t kMostTokensOfShortInput = 63;
+constexpr std::size_t kMostBytesOfShortInput = 4096;
+
+}  // namespace
 
 Planner::Planner(const BinaryForm& form, const Alphabet& alphabet, Engine engine)
     : form_(form), alphabet_(alphabet), engine_(engine), cyk_(form, alphabet) {}
@@ -44,14 +50,20 @@ Verdict Planner::check(const Input& input, Budget& budget) const {
   return verdict ? std::move(*verdict) : fill_table(input, budget)->verdict();
 }
 
-std::unique_ptr<Chart> Planner::earley_chart(const Input& input, Budget& budget) const {
-  return try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
-    return engine.chart(input, budget, gives_up);
-  });
+// A chart starts with no cached steps, and a short input is over before they pay. A row of its table is one word.
+bool Planner::is_too_short_for_earley(const Input& input, Budget& budget) const {
+  const bool is_short = engine_ == Engine::automatic && input.source().text.size() <= kMostBytesOfShortInput &&
+                        input.size() <= kMostTokensOfShortInput && cyk_.table_bytes(input.size()) <= budget.available();
+  if (is_short) budget.log("engine: cyk, since the input is short");
+  return is_short;
 }
 
 std::unique_ptr<Chart> Planner::chart(const Input& input, Budget& budget) const {
-  if (std::unique_ptr<Chart> parsed = earley_chart(input, budget)) return parsed;
+  const auto run = [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+    return engine.chart(input, budget, gives_up);
+  };
+  if (is_too_short_for_earley(input, budget)) return fill_table(input, budget);
+  if (std::unique_ptr<Chart> parsed = try_earley(input, budget, run)) return parsed;
   return fill_table(input, budget);
 }
 
@@ -79,8 +91,11 @@ std::unique_ptr<TableChart> Parser::table(const Input& input, Budget& budget) co
 }
 
 Counted Planner::count(const Input& input, Budget& budget) const {
-  if (const std::unique_ptr<Chart> parsed = earley_chart(input, budget)) {
-    return {parsed->verdict(), count_trees(*parsed, budget)};
+  const auto run = [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+    return engine.forest(input, budget, gives_up);
+  };
+  if (!is_too_short_for_earley(input, budget)) {
+    if (const auto parsed = try_earley(input, budget, run)) return {parsed->verdict(), count_trees(*parsed, budget)};
   }
   const std::unique_ptr<TableChart> filled = fill_table(input, budget);
   return {filled->verdict(), count_table_trees(*filled, budget)};

@@ -163,6 +163,13 @@ TEST(Earley, ALongRunOfAmbiguousSpaceHasItsFirstTreeInLittleMemory) {
   EXPECT_EQ(first.tree.rules.size(), 2 + 7 + 2 * 100000);
 }
 
+TEST(Earley, TheFirstTreeOfRivalRepetitionsNeedsNoWholeForest) {
+  const Engines engines("S -> S W | W ; W -> a | W a");
+  Budget budget({.max_memory = 16 << 20});
+  const Input input(engines.alphabet, repeated({"a"}, 20000, {"a"}));
+  EXPECT_EQ(engines.earley.chart(input, budget)->first_tree(budget)->tree.rules.size(), 2 * 20001);
+}
+
 TEST(Earley, ParsesAndCountsDeepInputs) {
   constexpr std::size_t kDepth = 100000;
   for (const auto& [rules, word] :

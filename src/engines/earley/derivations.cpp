@@ -1,6 +1,8 @@
 #include "engines/earley/derivations.h"
 
 #include <functional>
+#include <iterator>
+#include <utility>
 
 #include "base/error.h"
 
@@ -9,7 +11,8 @@ namespace {
 
 constexpr std::size_t kLinksBetweenPolls = 1 << 12;
 constexpr std::size_t kMostGraphBytesAfterTrim = std::size_t{8} << 20;
-constexpr std::size_t kMostOriginsAfterTrim = 1 << 12;
+constexpr std::size_t kMostOriginsBetweenSentences = 1 << 16;
+constexpr std::size_t kOriginsReserved = 1 << 9;
 constexpr std::size_t kMaxOrigins = std::size_t{1} << 31;
 
 bool holds(std::span<const Position> descending, Position position) {
@@ -32,22 +35,25 @@ std::size_t Derivations::bytes() const {
 }
 
 void Derivations::trim() {
-  const bool drops_graphs = graph_bytes_ > kMostGraphBytesAfterTrim;
-  if (drops_graphs || origins_.size() + positions_.size() / 8 > kMostOriginsAfterTrim) {
-    origins_.clear();
-    origins_index_ = {};
-    origins_index_.reserve(2 * kMostOriginsAfterTrim);
-    positions_.clear();
-  }
-  if (!drops_graphs) return;
+  if (graph_bytes_ <= kMostGraphBytesAfterTrim) return;
   for (const Graph& graph : graphs_) graph_of_[graph.transition] = {};
   graphs_.clear();
   graph_bytes_ = 0;
+  forget_origins(0);
+}
+
+void Derivations::forget_origins(Position floor) {
+  origins_index_ = {};
+  origins_index_.reserve(std::min(origins_.size(), kOriginsReserved));
+  origins_.clear();
+  positions_.clear();
+  floor_ = floor;
+  passed_floor_ = false;
 }
 
 void Derivations::spend(std::size_t work) {
-  if ((work_since_poll_ += work) < kLinksBetweenPolls) return;
-  work_since_poll_ = 0;
+  if ((work_ += work) < next_poll_) return;
+  next_poll_ = work_ + kLinksBetweenPolls;
   budget_.poll();
   // Vectors double as they grow.
   memory_.resize(bytes() * 3 / 2 + bytes_of(graph_of_) + bytes_of(pending_));
@@ -144,19 +150,40 @@ Derivations::OriginsId Derivations::find(Place place) const {
 
 std::span<const Position> Derivations::positions(OriginsId id) const {
   const Origins& found = origins_[id];
-  return {found.count == 1 ? &found.first : &positions_[found.first], found.count};
+  return {found.count == 1 ? &found.first : positions_.data() + found.first, found.count};
 }
 
-std::span<const Position> Derivations::origins(Position end, Target target) {
-  pending_.assign(1, {end, target});
-  while (!pending_.empty()) {
+bool Derivations::settle(Place place, const std::function<bool(std::uint64_t)>& gives_up) {
+  pending_.assign(1, place);
+  for (std::uint64_t asked_at = next_poll_; !pending_.empty();) {
+    if (gives_up && std::exchange(asked_at, next_poll_) != next_poll_ && gives_up(work_)) return false;
     if (find(pending_.back()).valid()) {
       pending_.pop_back();
     } else {
       try_to_settle(pending_.back());
     }
   }
-  return positions(find({end, target}));
+  return true;
+}
+
+bool Derivations::explore(Node root, const std::function<bool(std::uint64_t)>& gives_up) {
+  return root.start == root.end || settle({root.end, target_of(completion_of(root))}, gives_up);
+}
+
+// The longer nodes may have a far larger forest, so it looks back only a little at first.
+ShortestNode Derivations::explore_shortest(Position end, std::span<const Completion> candidates) {
+  for (std::uint64_t reach = 4;; reach *= 8) {
+    forget_origins(end - static_cast<Position>(std::min<std::uint64_t>(reach, end)));
+    Node node{candidates.front().symbol, 0, end};
+    std::size_t found = 0;
+    for (const Completion candidate : candidates) {
+      settle({end, target_of(candidate)});
+      const std::span<const Position> origins = known_origins(end, candidate);
+      found += origins.size();
+      if (!origins.empty()) node.start = std::max(node.start, origins.front());
+    }
+    if (found > 0) return {node, found > 1 || passed_floor_};
+  }
 }
 
 std::vector<Position> Derivations::sentence_origins(Position end) {
@@ -165,12 +192,14 @@ std::vector<Position> Derivations::sentence_origins(Position end) {
            std::ranges::any_of(stepper_.contexts().items_awaiting(completion.context, completion.symbol),
                                [&](const Item& item) { return item.rule.value >= form_.rule_count(); });
   };
+  if (origins_.size() > kMostOriginsBetweenSentences) forget_origins(0);
   replay(end);
   std::vector<Completion> sentences;
   std::ranges::copy_if(stepper_.completions(), std::back_inserter(sentences), is_sentence);
   std::vector<Position> found;
   for (const Completion sentence : sentences) {
-    std::ranges::copy(origins(end, target_of(sentence)), std::back_inserter(found));
+    settle({end, target_of(sentence)});
+    std::ranges::copy(known_origins(end, sentence), std::back_inserter(found));
   }
   std::ranges::sort(found, std::greater());
   return found;
@@ -186,12 +215,19 @@ void Derivations::try_to_settle(Place place) {
     if (!id.valid()) pending_.push_back(other);
     return id;
   };
+  const auto add_left_child = [&](Position split, Target item) {
+    if (split > floor_) {
+      sources_.push_back(need({split, item}));
+    } else {
+      passed_floor_ = true;
+    }
+  };
   list_ways(place.end, place.target, ways_);
   for (const Way& way : ways_) {
     const Target item = target_of_item(way.rule, place.target.context);
     if (form_.is_terminal(way.child.symbol)) {
       if (way.role == Role::pair) {
-        sources_.push_back(need({place.end - 1, item}));
+        add_left_child(place.end - 1, item);
       } else {
         gathered_.push_back(place.end - 1);
       }
@@ -203,7 +239,7 @@ void Derivations::try_to_settle(Place place) {
     if (way.role != Role::pair) {
       sources_.push_back(child);
     } else if (child.valid()) {
-      for (const Position split : positions(child)) sources_.push_back(need({split, item}));
+      for (const Position split : positions(child)) add_left_child(split, item);
     }
   }
   spend(sources_.size());

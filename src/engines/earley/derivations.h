@@ -5,6 +5,7 @@
 // in a whole parse is ever visited, so time and memory are those of the forest: linear if there is one tree.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,11 @@ struct Way {
   friend auto operator<=>(const Way&, const Way&) = default;
 };
 
+struct ShortestNode {
+  Node node;
+  bool has_longer = false;
+};
+
 class Derivations {
  public:
   // The automaton has parsed.
@@ -44,18 +50,20 @@ class Derivations {
   Completion completion_of(Node node);
 
   // The functions below are for parts of a whole parse. Skipped chains are unfolded from above, so every ancestor
-  // that ends at the same position must have been asked about first. `origins` asks about all descendants.
+  // that ends at the same position must have been asked about first.
 
   // In the order that trees prefer, but for splits.
   void list_ways(Position end, Target target, std::vector<Way>& ways);
-  // Descending, and valid until the next call.
-  std::span<const Position> origins(Position end, Target target);
+  // Finds the origins of the node and all below it. False if `gives_up`, which is told the work so far, said so.
+  bool explore(Node root, const std::function<bool(std::uint64_t work)>& gives_up = {});
+  // Of the nodes that the candidates stand for, which share a symbol, explores the shortest, and forgets all others.
+  ShortestNode explore_shortest(Position end, std::span<const Completion> candidates);
+  // As in Chart, for a node that has been explored.
+  void expand(Node node, std::size_t limit, std::vector<Edge>& edges);
   // For an unanchored automaton: where the sentences begin that end at `end`, descending.
   std::vector<Position> sentence_origins(Position end);
-  // As in Chart.
-  void expand(Node node, std::size_t limit, std::vector<Edge>& edges);
 
-  // Frees all that has been found, once that has outgrown the processor's caches.
+  // Frees the links, if they have outgrown the processor's caches.
   void trim();
 
  private:
@@ -89,6 +97,8 @@ class Derivations {
   Graph& graph_at(Position position);
   void add_arc(const Consequence& consequence, std::vector<Arc>& arcs) const;
   void unfold_chains(Graph& graph, Target target);
+  void forget_origins(Position floor);
+  bool settle(Place place, const std::function<bool(std::uint64_t)>& gives_up = {});
   OriginsId find(Place place) const;
   std::span<const Position> positions(OriginsId id) const;
   std::span<const Position> known_origins(Position end, Completion child);
@@ -103,7 +113,8 @@ class Derivations {
   const BinaryForm& form_;
   Budget& budget_;
   Reservation memory_;
-  std::size_t work_since_poll_ = 0;
+  std::uint64_t work_ = 0;
+  std::uint64_t next_poll_ = 0;
 
   IndexVector<TransitionId, GraphId> graph_of_;
   IndexVector<GraphId, Graph> graphs_;
@@ -111,6 +122,8 @@ class Derivations {
   IndexVector<OriginsId, Origins> origins_;
   HashIndex<OriginsId> origins_index_;
   std::vector<Position> positions_;
+  Position floor_ = 0;  // origins before this are left out
+  bool passed_floor_ = false;
 
   // Scratch.
   Trace trace_;

@@ -24,12 +24,14 @@ class EarleyChart : public Chart {
   bool accepted() const override { return verdict_.accepted; }
   Verdict verdict() const override { return verdict_; }
 
+  bool explore(const std::function<bool(std::uint64_t)>& gives_up) const {
+    auto found = std::make_unique<earley::Derivations>(*automaton_, budget_);
+    if (found->explore(root(), gives_up)) derivations_ = std::move(found);
+    return derivations_ != nullptr;
+  }
+
   void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
-    if (!derivations_) {
-      auto found = std::make_unique<earley::Derivations>(*automaton_, budget_);
-      if (length() > 0) found->origins(length(), found->target_of(found->completion_of(root())));
-      derivations_ = std::move(found);
-    }
+    if (!derivations_) explore({});
     derivations_->expand(node, limit, edges);
   }
 
@@ -46,6 +48,15 @@ class EarleyChart : public Chart {
   mutable std::unique_ptr<earley::Derivations> derivations_;
 };
 
+std::unique_ptr<EarleyChart> make_chart(const earley::CornerGrammar& grammar, const Input& input, Budget& budget,
+                                        const earley::Impatience& gives_up) {
+  auto automaton = std::make_unique<Automaton>(grammar, earley::Purpose::parsing);
+  automaton->charge_to(budget);
+  std::optional<Verdict> verdict = automaton->run(input.cursor(), gives_up);
+  if (!verdict) return nullptr;
+  return std::make_unique<EarleyChart>(std::move(automaton), std::move(*verdict), input, budget);
+}
+
 }  // namespace
 
 std::optional<Verdict> EarleyEngine::check(const Input& input, Budget& budget,
@@ -61,11 +72,15 @@ bool EarleyEngine::find(const Input& input, Matches which, Budget& budget, const
 
 std::unique_ptr<Chart> EarleyEngine::chart(const Input& input, Budget& budget,
                                            const earley::Impatience& gives_up) const {
-  auto automaton = std::make_unique<Automaton>(grammar_, earley::Purpose::parsing);
-  automaton->charge_to(budget);
-  std::optional<Verdict> verdict = automaton->run(input.cursor(), gives_up);
-  if (!verdict) return nullptr;
-  return std::make_unique<EarleyChart>(std::move(automaton), std::move(*verdict), input, budget);
+  return make_chart(grammar_, input, budget, gives_up);
+}
+
+std::unique_ptr<Chart> EarleyEngine::forest(const Input& input, Budget& budget,
+                                            const earley::Impatience& gives_up) const {
+  std::unique_ptr<EarleyChart> chart = make_chart(grammar_, input, budget, gives_up);
+  if (!chart || !chart->accepted() || !gives_up) return chart;
+  if (!chart->explore([&](std::uint64_t work) { return gives_up(chart->length(), work); })) return nullptr;
+  return chart;
 }
 
 }  // namespace cyk

@@ -155,12 +155,8 @@ class Walk {
   }
 
   void hand_over(std::span<const Completion> candidates) {
-    Node node{candidates.front().symbol, 0, position_};
-    for (const Completion candidate : candidates) {
-      const std::span<const Position> origins = derivations_.origins(position_, derivations_.target_of(candidate));
-      several_ = several_ || origins.size() > 1;
-      node.start = std::max(node.start, origins.front());
-    }
+    const auto [node, has_longer] = derivations_.explore_shortest(position_, candidates);
+    several_ = several_ || has_longer;
     close(first_tree_of(node));
     position_ = node.start;
     derivations_.trim();
