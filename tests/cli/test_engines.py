@@ -1,0 +1,65 @@
+"""The choice of engine, long and deep inputs, and find."""
+
+import json
+
+import pytest
+
+SUMS = "S -> L = E\nL -> L x | ε\nE -> E + E | n"
+BRACKETS = "S -> (S) | SS | ()"
+
+
+def engine_of(done):
+    return done.stderr.split("engine: ")[1].split(",")[0]
+
+
+@pytest.mark.parametrize("command", ["check", "parse"])
+@pytest.mark.parametrize(
+    ("text", "engine"),
+    [
+        ("x" * 5000 + "=n+n+n", "earley"),
+        ("=n" + "+n" * 2000, "cyk"),
+        ("x" * 2000 + "=n" + "+n" * 1000, "cyk"),
+    ],
+    ids=["sparse", "dense", "dense from half-way"],
+)
+def test_auto_follows_the_input(cyk, command, text, engine):
+    done = cyk(command, "-e", SUMS, text, "--verbose")
+    assert (done.returncode, engine_of(done)) == (0, engine)
+
+
+def test_auto_stays_with_earley_if_no_table_fits(cyk):
+    text = "=n" + "+n" * 300 + "=" + "x" * 100_000
+    done = cyk("check", "-e", SUMS, "--verbose", "--max-memory", "20M", stdin=text)
+    assert (done.returncode, engine_of(done)) == (1, "earley")
+
+
+def test_a_count_leaves_a_cubic_forest_to_the_table(cyk):
+    words = ["count", "-e", "S -> S P | P\nP -> A A\nA -> A a | a", "a" * 300]
+    assert engine_of(cyk(*words, "--verbose")) == "cyk"
+    assert cyk(*words).stdout == f"{2**298}\n"
+
+
+def test_a_named_engine_never_falls_back(cyk):
+    assert engine_of(cyk("check", "-e", SUMS, "=n" + "+n" * 200, "--engine", "earley", "--verbose")) == "earley"
+
+
+def test_nesting_a_million_deep_prints(cyk):
+    depth = 1_000_000
+    words = ["parse", "-e", "S -> aSb | ε"]
+    text = "a" * depth + "b" * depth
+    assert cyk(*words, stdin=text).stdout == "(S a " * depth + "(S)" + " b)" * depth + "\n"
+    assert cyk(*words, "--json", stdin=text).stdout.count('"symbol"') == depth + 1
+
+
+@pytest.mark.parametrize("engine", ["auto", "cyk", "earley"])
+def test_find_gives_places_in_a_file(cyk, tmp_path, engine):
+    path = tmp_path / "notes.txt"
+    path.write_text("é ) () and\n( ( ) (\n) ) (", encoding="utf-8")
+    done = cyk("find", "-e", BRACKETS, "--file", path, "--engine", engine)
+    assert done.stdout.splitlines() == [f"{path}:1:5: ()", f"{path}:2:1: ( ( ) (\\n) )"]
+
+
+def test_find_answers_each_line(cyk):
+    done = cyk("find", "-e", BRACKETS, "--json", stdin="x()\n)(\n")
+    assert [json.loads(line)["matches"] for line in done.stdout.splitlines()] == [[[1, 3]], []]
+    assert done.returncode == 1
