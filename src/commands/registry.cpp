@@ -44,7 +44,12 @@ std::vector<Option> common_options(const Command& command) {
          {"lines", file, "FILE", "Read an input from each line of the file", {}, true}});
   }
   if (command.subject != Subject::files) {
-    add({{"expression", text, "TEXT", "The grammar itself, in place of a file"},
+    add({{"expression",
+          text,
+          "TEXT",
+          "The grammar itself, in place of a file",
+          {},
+          command.subject == Subject::grammar_and_files},
          {"from",
           text,
           "FORMAT",

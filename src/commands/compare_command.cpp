@@ -1,0 +1,189 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "commands/finding_report.h"
+#include "commands/grade_report.h"
+#include "commands/loading.h"
+
+namespace cyk {
+namespace {
+
+using questions::Requirement;
+
+// Each of many grammars gets this fraction of the work of a single comparison.
+constexpr std::uint64_t kShareOfOneAmongMany = 10;
+// What a grammar that uses up its work may need.
+constexpr std::uint64_t kBytesPerGradingThread = std::uint64_t{1} << 30;
+constexpr std::size_t kGradesPerBlock = 256;
+
+// A file, or the text of a further -e.
+struct Submission {
+  std::string name;
+  std::optional<std::string> text;
+};
+
+std::vector<Submission> list_submissions(const Context& context) {
+  std::vector<Submission> submissions;
+  const std::vector<std::string> expressions = context.arguments().texts("expression");
+  for (std::size_t i = context.host().parser ? 0 : 1; i < expressions.size(); ++i) {
+    submissions.push_back({fmt::format("grammar {}", submissions.size() + 2), expressions[i]});
+  }
+  for (const std::string& path : context.operands()) submissions.push_back({path, std::nullopt});
+  if (submissions.empty()) throw Error(Fault::usage, "compare needs a second grammar: another file, or another -e");
+  return submissions;
+}
+
+class Grader {
+ public:
+  explicit Grader(Context& context)
+      : context_(context),
+        submissions_(list_submissions(context)),
+        overall_(questions::without_timeout(context.budget())) {
+    for (const std::string& name : context.arguments().list("require")) {
+      const Requirement requirement = questions::requirement_named(name);
+      if (std::ranges::count(requirements_, requirement) == 0) requirements_.push_back(requirement);
+    }
+    bounds_.max_length = length_option(context.arguments(), "max-length");
+    if (!is_batch()) return;
+    bounds_.steps /= kShareOfOneAmongMany;
+    if (!context.arguments().has("timeout")) bounds_.most_steps = questions::kDefaultSteps;
+  }
+
+  void run() {
+    const bool wants_csv = !context_.wants_json() && context_.arguments().text("format") == "csv";
+    if (wants_csv) context_.reply().line(grade_csv_header(requirements_));
+    std::vector<Grade> kept;
+    for (std::size_t first = 0; first < submissions_.size(); first += kGradesPerBlock) {
+      for (Grade& grade : grade_block(first)) {
+        context_.reply().set_status(grade.status());
+        for (const Diagnostic& diagnostic : grade.diagnostics) context_.reply().report(diagnostic);
+        if (grade.failure) context_.reply().report(grade.failure->diagnostic());
+        if (context_.wants_json()) {
+          context_.reply().json([&](JsonWriter& json) { write_grade(json, grade); });
+        } else if (wants_csv) {
+          context_.reply().line(grade_csv_row(grade, requirements_.size()));
+        } else {
+          kept.push_back(std::move(grade));
+        }
+      }
+    }
+    if (!kept.empty()) show(kept);
+  }
+
+ private:
+  bool is_batch() const { return submissions_.size() > 1; }
+
+  void show(const std::vector<Grade>& grades) const {
+    context_.reply().show(is_batch() ? grades_document(grades, requirements_) : comparison_document(grades.front()));
+    for (const Grade& grade : grades) {
+      for (const std::string& note : grade.comparison.notes) {
+        context_.reply().note(is_batch() ? printable(grade.name) + ": " + note : note);
+      }
+    }
+  }
+
+  std::vector<Grade> grade_block(std::size_t first) {
+    std::vector<Grade> grades(std::min(kGradesPerBlock, submissions_.size() - first));
+    const auto threads = static_cast<std::size_t>(
+        std::clamp<std::uint64_t>(overall_.available() / kBytesPerGradingThread, 1, overall_.threads()));
+    parallel_for(grades.size(), threads, [&](std::size_t i) {
+      grades[i] = grade(submissions_[first + i]);
+      overall_.progress(static_cast<double>(++graded_), static_cast<double>(submissions_.size()));
+    });
+    return grades;
+  }
+
+  // --start is for the first grammar, and for any other that has such a symbol.
+  ReadGrammar read(const Submission& submission) const {
+    const Loader loader(context_.arguments(), context_.host());
+    const auto read_from = [&](const std::optional<std::string>& start) {
+      return submission.text ? loader.read_source({submission.name, *submission.text}, start)
+                             : loader.load_grammar(submission.name, start);
+    };
+    const std::optional<std::string> start = context_.arguments().text("start");
+    if (!start || submission.name == "-") return read_from(start);
+    try {
+      return read_from(start);
+    } catch (const Error&) {
+      ReadGrammar own = read_from(std::nullopt);
+      own.diagnostics.push_back(
+          {Severity::note, fmt::format("{} has no symbol {}, so it starts at {}", printable(submission.name),
+                                       quote(*start), quote(own.grammar.name(own.grammar.start())))});
+      return own;
+    }
+  }
+
+  // Each grammar has the limits to itself.
+  Limits limits_of_one() {
+    Limits limits = context_.limits();
+    if (!is_batch()) return limits;
+    limits.log = nullptr;
+    if (limits.watcher) limits.watcher = [this](double, double) { overall_.poll(); };
+    return limits;
+  }
+
+  Grade grade(const Submission& submission) {
+    Grade grade{.name = submission.name, .first_name = context_.grammar_name()};
+    try {
+      Budget budget(limits_of_one());
+      ReadGrammar loaded = read(submission);
+      grade.diagnostics = std::move(loaded.diagnostics);
+      const Parser parser(std::move(loaded.grammar), context_.parser().engine());
+      grade.comparison = questions::compare(context_.parser(), parser, bounds_, budget);
+      grade.failure = grade.comparison.limit;
+      for (const Requirement requirement : requirements_) {
+        const auto verdict = questions::check_requirement(requirement, parser, bounds_, budget);
+        grade.checks.push_back(describe_check(parser.grammar(), verdict));
+        if (!grade.failure) grade.failure = verdict.finding.limit;
+      }
+    } catch (const Error& error) {
+      grade.failure = error;
+    } catch (const std::bad_alloc&) {
+      grade.failure = out_of_memory();
+    }
+    if (is_batch() && grade.failure && grade.failure->fault() == Fault::limit && !grade.failure->diagnostic().place) {
+      grade.failure = Error(Fault::limit, printable(grade.name) + ": " + grade.failure->what());
+    }
+    return grade;
+  }
+
+  Context& context_;
+  std::vector<Submission> submissions_;
+  std::vector<Requirement> requirements_;
+  questions::SearchBounds bounds_;
+  Budget overall_;
+  std::atomic<std::size_t> graded_ = 0;
+};
+
+}  // namespace
+
+Command compare_command() {
+  using enum Option::Kind;
+  return {
+      .name = "compare",
+      .topic = Topic::questions,
+      .subject = Subject::grammar_and_files,
+      .operands = "GRAMMAR OTHER...",
+      .summary = "Find a shortest sentence that just one of two grammars has, or grade many",
+      .description =
+          "No method decides this for all grammars. So \"equivalent\" is said only with a proof, and otherwise the "
+          "answer says up to which length every sentence was checked. With several other grammars there is a row for "
+          "each, and one that is broken or runs away costs only its own row. The exit status is 1 if a language "
+          "differs or a requirement is not met.",
+      .options = {{"max-length", integer, "N",
+                   "Check every sentence of up to N tokens (default: as far as about 5 seconds of work goes)"},
+                  {"require", text, "PROPERTY", "Also check that the others are cnf, gnf or unambiguous", {}, true}},
+      .formats = {"text", "csv", "markdown", "html", "latex"},
+      .examples = {{"Compare two grammars", "cyk compare -e 'S -> aSb | ε' -e 'S -> aSb | ab'"},
+                   {"Check a refactoring", "cyk compare old.y new.y"},
+                   {"Grade an exercise",
+                    "cyk compare solution.txt submissions/* --max-length 12 --require cnf --format csv"}},
+      .run = [](Context& context) { Grader(context).run(); },
+  };
+}
+
+}  // namespace cyk

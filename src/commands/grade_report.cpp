@@ -1,0 +1,187 @@
+#include "commands/grade_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "commands/finding_report.h"
+#include "report/csv.h"
+#include "teaching/show.h"
+
+namespace cyk {
+namespace {
+
+using questions::Requirement;
+using questions::requirement_name;
+
+// A longer witness is abbreviated in the table of many grammars.
+constexpr std::size_t kWitnessBytesInTable = 80;
+
+constexpr std::array<std::string_view, 4> kGradeVerdicts{"equivalent", "no difference found", "different", "failed"};
+
+std::string_view verdict_of(const Grade& grade) {
+  if (const std::optional<bool> equivalent = grade.comparison.equivalent()) return kGradeVerdicts[*equivalent ? 0 : 2];
+  return kGradeVerdicts[grade.failure ? 3 : 1];
+}
+
+std::optional<std::string> only_in(const Grade& grade) {
+  if (!grade.comparison.witness) return std::nullopt;
+  return grade.comparison.only_in_first ? grade.first_name : grade.name;
+}
+
+std::string failure_text(const Grade& grade) {
+  if (!grade.failure) return "";
+  const Diagnostic& diagnostic = grade.failure->diagnostic();
+  const std::optional<Place>& place = diagnostic.place;
+  return (place ? fmt::format("{}:{}:{}: ", place->file, place->line, place->column) : "") + diagnostic.message;
+}
+
+std::string yes_or_no(std::optional<bool> truth) {
+  if (!truth) return "unknown";
+  return *truth ? "yes" : "no";
+}
+
+Text describe_check_in_full(const Grade::Check& check) {
+  constexpr std::array<std::string_view, 3> kNames{"in Chomsky normal form", "in Greibach normal form", "unambiguous"};
+  const std::string name(kNames[static_cast<std::size_t>(check.requirement)]);
+  if (check.met == true) return "is " + name + ".";
+  return (check.met ? "is not " + name : "was not proved " + name) + ": " + check.reason + ".";
+}
+
+Text grade_details(const Grade& grade) {
+  const questions::Comparison& comparison = grade.comparison;
+  if (comparison.proof) return comparison.proof->reason;
+  if (!comparison.witness) {
+    const std::string checked = "checked" + describe_checked_lengths(comparison);
+    if (!grade.failure) return checked;
+    return printable(comparison.checked_length ? checked + "; " + failure_text(grade) : failure_text(grade));
+  }
+  questions::Witness witness = *comparison.witness;
+  witness.text = abbreviate(witness.text, kWitnessBytesInTable);
+  return (comparison.only_in_first ? "lacks " : "also has ") + show_witness(witness) +
+         (witness.is_shortest ? "" : " (may not be the shortest)");
+}
+
+}  // namespace
+
+Status Grade::status() const {
+  if (failure) return status_of(*failure);
+  const bool misses_one = std::ranges::any_of(checks, [](const Check& check) { return check.met == false; });
+  return comparison.witness || misses_one ? Status::no : Status::yes;
+}
+
+Grade::Check describe_check(const Grammar& grammar, const questions::RequirementVerdict& verdict) {
+  Grade::Check check{verdict.requirement, verdict.met, {}};
+  if (verdict.rule.valid()) {
+    check.reason = "it has the rule " + show_rule(grammar, verdict.rule);
+  } else if (verdict.finding.witness) {
+    check.reason = show_witness(*verdict.finding.witness) + " has two trees";
+  } else if (!verdict.met) {
+    check.reason = "no ambiguity was found" + describe_checked_lengths(verdict.finding);
+  }
+  return check;
+}
+
+void write_grade(JsonWriter& json, const Grade& grade) {
+  json.field("file", grade.name);
+  const questions::Comparison& comparison = grade.comparison;
+  // A grammar that could not be read gets no verdict.
+  if (!grade.failure || comparison.checked_length || comparison.equivalent()) {
+    write_finding(json.field("equivalent", comparison.equivalent()), comparison);
+    json.field("only_in", only_in(grade));
+    json.field("only_in_first", comparison.witness ? std::optional(comparison.only_in_first) : std::nullopt);
+    json.field("random_points", comparison.used_random_points);
+  }
+  if (!grade.checks.empty()) {
+    json.key("requirements").begin_object();
+    for (const Grade::Check& check : grade.checks) json.field(requirement_name(check.requirement), check.met);
+    json.end_object().key("reasons").begin_object();
+    for (const Grade::Check& check : grade.checks) {
+      if (check.met != true) json.field(requirement_name(check.requirement), check.reason.plain());
+    }
+    json.end_object();
+  }
+  if (grade.failure) json.field("failure", failure_text(grade));
+}
+
+std::string grade_csv_header(std::span<const Requirement> requirements) {
+  std::vector<std::string> cells{"file",    "verdict",  "witness", "witness_length",
+                                 "only_in", "shortest", "proof",   "checked_length"};
+  for (const Requirement requirement : requirements) cells.emplace_back(requirement_name(requirement));
+  cells.emplace_back("remarks");
+  return csv_row(cells);
+}
+
+std::string grade_csv_row(const Grade& grade, std::size_t requirement_count) {
+  const questions::Comparison& comparison = grade.comparison;
+  const std::optional<questions::Witness>& witness = comparison.witness;
+  std::vector<std::string> cells{kept_as_text(grade.name),
+                                 std::string(verdict_of(grade)),
+                                 witness ? kept_as_text(witness->text) : "",
+                                 witness ? std::to_string(witness->tokens.size()) : "",
+                                 kept_as_text(only_in(grade).value_or("")),
+                                 witness ? yes_or_no(witness->is_shortest ? std::optional(true) : std::nullopt) : "",
+                                 comparison.proof ? comparison.proof->name : "",
+                                 comparison.checked_length ? std::to_string(*comparison.checked_length) : ""};
+  std::vector<Text> remarks;
+  if (grade.failure) remarks.emplace_back(failure_text(grade));
+  for (const Grade::Check& check : grade.checks) {
+    cells.push_back(yes_or_no(check.met));
+    if (check.met != true) remarks.push_back(std::string(requirement_name(check.requirement)) + ": " + check.reason);
+  }
+  cells.resize(cells.size() + requirement_count - grade.checks.size());
+  remarks.insert(remarks.end(), comparison.notes.begin(), comparison.notes.end());
+  for (const Diagnostic& diagnostic : grade.diagnostics) remarks.emplace_back(diagnostic.message);
+  cells.push_back(join(remarks, ". ").plain());
+  return csv_row(cells);
+}
+
+Document comparison_document(const Grade& grade) {
+  const questions::Comparison& comparison = grade.comparison;
+  Document document{.title = "Comparison"};
+  const Text first = code(printable(grade.first_name));
+  const Text second = code(printable(grade.name));
+  if (comparison.proof) {
+    document.paragraph(strong("Equivalent") + ": " + comparison.proof->reason + ".");
+  } else if (comparison.witness) {
+    document.paragraph(strong("Different") + ". This sentence is in " + (comparison.only_in_first ? first : second) +
+                       " but not in " + (comparison.only_in_first ? second : first) + ": " +
+                       show_witness(*comparison.witness));
+    document.paragraph(describe_shortness(comparison));
+  } else if (!grade.failure || comparison.checked_length) {
+    document.paragraph(strong("No difference found") + describe_scope(comparison) + ".");
+    document.paragraph("That is no proof: the languages may differ in a longer sentence.");
+  }
+  for (const Grade::Check& check : grade.checks) document.paragraph(second + " " + describe_check_in_full(check));
+  return document;
+}
+
+Document grades_document(std::span<const Grade> grades, std::span<const Requirement> requirements) {
+  Grid grid{.header = {"file", "verdict"}};
+  for (const Requirement requirement : requirements)
+    grid.header.emplace_back(std::string(requirement_name(requirement)));
+  grid.header.emplace_back("details");
+  for (const Grade& grade : grades) {
+    std::vector<Cell>& row = grid.rows.emplace_back();
+    row.emplace_back(code(printable(grade.name)));
+    row.emplace_back(std::string(verdict_of(grade)));
+    std::vector<Text> details{grade_details(grade)};
+    for (const Grade::Check& check : grade.checks) {
+      row.emplace_back(yes_or_no(check.met));
+      if (check.met != true) details.push_back(check.reason);
+    }
+    row.resize(grid.header.size() - 1);
+    row.emplace_back(join(details, "; "));
+  }
+  std::vector<Text> totals;
+  for (const std::string_view verdict : kGradeVerdicts) {
+    const auto count = std::ranges::count(grades, verdict, verdict_of);
+    if (count > 0) totals.emplace_back(fmt::format("{}: {}", verdict, count));
+  }
+  Document document{.title = "Grades"};
+  return document.add(std::move(grid)).paragraph(plural(grades.size(), "grammar") + "; " + join(totals, ", ") + ".");
+}
+
+}  // namespace cyk

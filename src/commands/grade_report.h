@@ -1,0 +1,40 @@
+// What `compare` says about one grammar, or about many: as JSON, as CSV and as a document.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "commands/context.h"
+#include "questions/comparison.h"
+#include "questions/requirements.h"
+
+namespace cyk {
+
+// One grammar, measured against the first.
+struct Grade {
+  struct Check {
+    questions::Requirement requirement;
+    std::optional<bool> met;
+    Text reason;  // unless it is met
+  };
+
+  std::string name;
+  std::string first_name;
+  questions::Comparison comparison;
+  std::vector<Check> checks;
+  std::vector<Diagnostic> diagnostics;  // of reading it
+  std::optional<Error> failure;
+
+  Status status() const;
+};
+
+Grade::Check describe_check(const Grammar& grammar, const questions::RequirementVerdict& verdict);
+
+void write_grade(JsonWriter& json, const Grade& grade);
+std::string grade_csv_header(std::span<const questions::Requirement> requirements);
+std::string grade_csv_row(const Grade& grade, std::size_t requirement_count);
+Document comparison_document(const Grade& grade);
+Document grades_document(std::span<const Grade> grades, std::span<const questions::Requirement> requirements);
+
+}  // namespace cyk

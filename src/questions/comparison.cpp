@@ -1,0 +1,300 @@
+#include "questions/comparison.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "base/text.h"
+#include "questions/derivations.h"
+#include "questions/fingerprints.h"
+#include "questions/inclusion.h"
+#include "questions/regular.h"
+#include "questions/respelling.h"
+#include "questions/slices.h"
+
+namespace cyk::questions {
+namespace {
+
+constexpr std::size_t kLongestComparisonProbe = 2000;
+constexpr std::size_t kUnequalWordsPerLength = 8;
+
+// The rules of `one` that `other` lacks, going by the names of their symbols.
+std::vector<RuleId> rules_missing_from(const Grammar& other, const Grammar& one) {
+  const auto describe = [](const Grammar& grammar, RuleId id) {
+    const Rule rule = grammar.rule(id);
+    std::string key;
+    const auto add = [&](SymbolId symbol) {
+      key += (grammar.is_terminal(symbol) ? 't' : 'n') + std::to_string(grammar.name(symbol).size()) + ':';
+      key += grammar.name(symbol);
+    };
+    add(rule.head);
+    std::ranges::for_each(rule.body, add);
+    return key;
+  };
+  std::unordered_set<std::string> known;
+  for (const RuleId id : other.rules()) known.insert(describe(other, id));
+  std::vector<RuleId> missing;
+  for (const RuleId id : one.rules()) {
+    if (!known.contains(describe(one, id))) missing.push_back(id);
+  }
+  return missing;
+}
+
+// Two exhaustive methods take turns on the next length. Fingerprints are polynomial, but cannot tell a word with more
+// trees from a word that is missing; automata always can, but may be exponential.
+class ComparisonSearch {
+ public:
+  ComparisonSearch(const Parser& first, const Parser& second, const SearchBounds& bounds, Budget& budget)
+      : steps_(bounds.steps),
+        effort_(budget),
+        progress_(bounds, effort_),
+        spellings_{{{first, second}, {second, first}}},
+        vocabulary_({&spellings_[0].parser().alphabet(), &spellings_[1].parser().alphabet()}),
+        languages_{{{spellings_[0].parser(), vocabulary_}, {spellings_[1].parser(), vocabulary_}}},
+        forms_{{{languages_[0], effort_}, {languages_[1], effort_}}},
+        fingerprints_(forms_[0], forms_[1], effort_),
+        automata_(effort_),
+        slices_{{{forms_[0], automata_}, {forms_[1], automata_}}},
+        new_rules_{rules_missing_from(languages_[1].grammar(), languages_[0].grammar()),
+                   rules_missing_from(languages_[0].grammar(), languages_[1].grammar())} {}
+
+  Comparison run() {
+    prove_by_names();
+    advance(steps_ / 2000);
+    prove();
+    advance(steps_ / 30);
+    attempt_while_open(steps_ / 8, [&] { test_at_random(); });
+    advance(steps_ / 6);
+    if (counts_mislead_) attempt_while_open(steps_ / 16, [&] { test_unequal_words(); });
+    advance(steps_ / 2);
+    progress_.go_on_to_max_length([&](std::uint64_t steps) { return advance(steps); });
+    prove_by_finiteness();
+    return conclude();
+  }
+
+ private:
+  template <class Work>
+  Outcome attempt_while_open(std::uint64_t steps, Work work) {
+    return progress_.is_open() ? effort_.attempt(steps, work) : Outcome::finished;
+  }
+
+  std::uint64_t longest_sentence() const {
+    return std::max(forms_[0].longest(forms_[0].start()), forms_[1].longest(forms_[1].start()));
+  }
+  bool has_lengths_left() const { return progress_.is_open() && progress_.next_length() <= longest_sentence(); }
+
+  // Says whether more steps would take it further.
+  bool advance(std::uint64_t steps) {
+    if (!has_lengths_left()) return false;
+    const std::uint64_t before = effort_.spent();
+    const std::size_t length_before = progress_.next_length();
+    Outcome by_fingerprints = Outcome::finished;
+    if (fingerprints_fit_) {
+      by_fingerprints = attempt_while_open(steps - steps / 4, [&] { check_by_fingerprints(); });
+      fingerprints_fit_ = by_fingerprints != Outcome::over_limit;
+      progress_.log("random points");
+    }
+    if (automata_fit_ && has_lengths_left()) {
+      const std::uint64_t left = steps - std::min(steps - steps / 4, effort_.spent() - before);
+      automata_fit_ = attempt_while_open(left, [&] { check_by_automata(); }) != Outcome::over_limit;
+      progress_.log("automata");
+    }
+    return has_lengths_left() &&
+           (automata_fit_ || by_fingerprints == Outcome::out_of_steps || progress_.next_length() > length_before);
+  }
+
+  // Passes the lengths that need no method, and says whether one is left that does.
+  bool comes_to_sentences() {
+    while (has_lengths_left()) {
+      const std::size_t length = progress_.next_length();
+      for (SolidForm& form : forms_) form.reach(length);
+      const bool in_first = forms_[0].has_sentences(length);
+      const bool in_second = forms_[1].has_sentences(length);
+      if (length > 0 && (in_first || in_second)) return true;
+      in_first == in_second ? progress_.pass_length() : record({});
+    }
+    return false;
+  }
+
+  void check_by_fingerprints() {
+    while (comes_to_sentences() && fingerprints_.covers(progress_.next_length())) {
+      if (!fingerprints_.agree(progress_.next_length())) {
+        if (!counts_mislead_) counts_mislead_ = !test(fingerprints_.unequal_word(progress_.next_length(), false));
+        return;
+      }
+      used_random_points_ = true;
+      progress_.pass_length();
+    }
+  }
+
+  void check_by_automata() {
+    while (comes_to_sentences()) {
+      const WordSet first = slices_[0].of(forms_[0].start(), progress_.next_length());
+      const WordSet second = slices_[1].of(forms_[1].start(), progress_.next_length());
+      first == second ? progress_.pass_length() : record(automata_.first_difference(first, second));
+    }
+  }
+
+  void prove_by_names() {
+    const auto start_name = [](const Language& language) {
+      return language.grammar().name(language.grammar().start());
+    };
+    if (languages_[0].is_empty() && languages_[1].is_empty()) {
+      progress_.proved({"empty", "neither grammar has a sentence"});
+    } else if (new_rules_[0].empty() && new_rules_[1].empty() &&
+               start_name(languages_[0]) == start_name(languages_[1])) {
+      progress_.proved({"same-rules", "the grammars have the same useful rules"});
+    }
+  }
+
+  void prove() {
+    if (!progress_.is_settled() && std::ranges::all_of(languages_, is_regular_by_form)) {
+      if (effort_.attempt(steps_ / 8, [&] { decide_as_regular(); }) == Outcome::finished) return;
+    }
+    if (progress_.is_settled()) return;
+    effort_.attempt(steps_ / 8, [&] {
+      if (prove_inclusion(languages_[0], languages_[1], effort_) &&
+          prove_inclusion(languages_[1], languages_[0], effort_)) {
+        progress_.proved({"derivable-rules", "the rules of each grammar can be derived in the other"});
+      }
+    });
+  }
+
+  void decide_as_regular() {
+    std::optional<Word> word = regular_difference(languages_[0], languages_[1], effort_);
+    if (!word)
+      return progress_.proved({"regular", "both grammars are regular by their form, and their automata agree"});
+    progress_.skip_to(word->size());
+    if (word->size() <= progress_.longest_wanted()) record(std::move(*word));
+  }
+
+  void prove_by_finiteness() {
+    if (progress_.is_settled() || progress_.next_length() <= longest_sentence()) return;
+    progress_.proved({"finite", "both languages are finite, and every sentence was checked"});
+  }
+
+  // Every rule gets its turn, and where only some are new, those get as many again.
+  void test_at_random() {
+    const std::array<Probes, 2> probes{{{languages_[0], effort_}, {languages_[1], effort_}}};
+    Dice dice(0);
+    const auto probe = [&](std::size_t side, RuleId rule, std::size_t round) {
+      effort_.spend(100);
+      if (!progress_.is_open()) return;
+      const std::size_t max_length = std::min(progress_.longest_wanted(), kLongestComparisonProbe);
+      const std::optional<Word> word = probes[side].through(rule, slack_in_round(round, dice), max_length, dice);
+      if (word && word->size() >= progress_.next_length() && !accepts(1 - side, *word)) record_and_shrink(*word);
+    };
+    for (std::size_t round = 0; has_lengths_left(); ++round) {
+      for (std::size_t side = 0; side < 2; ++side) {
+        for (const RuleId rule : languages_[side].grammar().rules()) {
+          if (!new_rules_[side].empty()) probe(side, dice.pick(new_rules_[side]), round + 1);
+          probe(side, rule, round);
+        }
+      }
+    }
+  }
+
+  // A witness has unequal numbers of trees, so such words are good guesses even where they prove nothing.
+  void test_unequal_words() {
+    for (std::size_t length = progress_.next_length(); progress_.is_open() && length <= progress_.longest_wanted();
+         ++length) {
+      for (SolidForm& form : forms_) form.reach(length);
+      if (length == 0 || fingerprints_.agree(length)) continue;
+      for (std::size_t i = 0; i < kUnequalWordsPerLength; ++i) {
+        const Word word = fingerprints_.unequal_word(length, true);
+        if (test(word)) return record_and_shrink(word);
+      }
+    }
+  }
+
+  bool accepts(std::size_t side, const Word& word) {
+    effort_.spend(languages_[side].steps_to_parse(word.size()));
+    progress_.count_random_test();
+    return languages_[side].accepts(word, effort_.quiet_budget());
+  }
+
+  // Records the word if it is a witness.
+  bool test(const Word& word) {
+    if (word.size() < progress_.next_length() || accepts(0, word) == accepts(1, word)) return false;
+    record(word);
+    return true;
+  }
+
+  void record(Word word) {
+    progress_.found_witness(word.size());
+    witness_ = std::move(word);
+  }
+
+  void record_and_shrink(Word word) {
+    record(word);
+    shrink(word, [&](const Word& candidate) { return test(candidate); });
+  }
+
+  Comparison conclude() const {
+    Comparison result;
+    std::optional<Witness> witness;
+    std::vector<std::string> notes;
+    for (std::size_t side = 0; side < 2; ++side) {
+      for (const auto& note : {spellings_[side].note(), languages_[side].note_on_unwritable_terminals()}) {
+        if (note) notes.push_back(*note);
+      }
+    }
+    if (progress_.has_witness()) {
+      Budget budget(without_timeout(effort_.budget()));
+      result.only_in_first = languages_[0].accepts(witness_, budget);
+      if (result.only_in_first == languages_[1].accepts(witness_, budget)) refuse_witness(vocabulary_.spell(witness_));
+      const std::size_t owner = result.only_in_first ? 0 : 1;
+      witness = spell_witness(owner, budget);
+      const Parser& other = spellings_[1 - owner].original();
+      if (other.check(Input(other.alphabet(), witness->text), budget).accepted) {
+        notes.emplace_back("the other grammar accepts the text of the witness too, but cuts it into other tokens");
+      }
+    }
+    static_cast<Finding&>(result) = progress_.conclude(std::move(witness));
+    result.notes = std::move(notes);
+    result.used_random_points = used_random_points_ && (!result.proof || result.proof->name == "finite");
+    return result;
+  }
+
+  // As the grammar that has it would write it.
+  Witness spell_witness(std::size_t owner, Budget& budget) const {
+    const Respelling& spelling = spellings_[owner];
+    Witness witness;
+    if (!spelling.changes_tokens()) {
+      for (const SharedLetter letter : witness_) witness.tokens.push_back(vocabulary_.token(letter));
+      witness.text = vocabulary_.spell(witness_);
+      return witness;
+    }
+    const std::vector<Letter> letters = languages_[owner].translate(witness_);
+    witness.tokens = spelling.original_tokens(Input(spelling.parser().alphabet(), letters), budget);
+    const bool joined = joins_tokens(spelling.original().grammar());
+    for (const std::string& token : witness.tokens)
+      witness.text += joined || witness.text.empty() ? token : ' ' + token;
+    return witness;
+  }
+
+  std::uint64_t steps_;
+  Effort effort_;
+  Progress progress_;
+  std::array<Respelling, 2> spellings_;
+  Vocabulary vocabulary_;
+  std::array<Language, 2> languages_;
+  std::array<SolidForm, 2> forms_;
+  Fingerprints fingerprints_;
+  Automata automata_;
+  std::array<Slices, 2> slices_;
+  std::array<std::vector<RuleId>, 2> new_rules_;
+  bool fingerprints_fit_ = true;  // within the budget's limits
+  bool automata_fit_ = true;
+  bool counts_mislead_ = false;  // some word is in both languages with unequal numbers of trees
+  bool used_random_points_ = false;
+  Word witness_;
+};
+
+}  // namespace
+
+Comparison compare(const Parser& first, const Parser& second, const SearchBounds& bounds, Budget& budget) {
+  return ComparisonSearch(first, second, bounds, budget).run();
+}
+
+}  // namespace cyk::questions

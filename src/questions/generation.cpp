@@ -1,0 +1,257 @@
+#include "questions/generation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "analysis/symbol_facts.h"
+#include "base/text.h"
+#include "questions/enumeration.h"
+#include "questions/sampler.h"
+#include "questions/scribe.h"
+
+namespace cyk::questions {
+namespace {
+
+// How much longer than the shortest a random sentence may be by default: if it is uniform, and if it is by weight.
+constexpr std::size_t kUniformLengthRange = 30;
+constexpr std::size_t kWeightedLengthRange = 1000;
+// The work in which a draw by weight must succeed, or a new near miss must turn up.
+constexpr std::uint64_t kStepsOfPatience = 500'000'000;
+constexpr std::size_t kLeastTries = 50;
+
+// Makes one small change, and names it.
+std::string edit_at_random(std::vector<std::string>& tokens, const std::string& spare_token, Dice& dice) {
+  const std::size_t kind = tokens.empty() ? 0 : dice.below(4);
+  const std::size_t at = dice.below(tokens.size() + (kind == 0 ? 1 : 0));
+  const auto place = tokens.begin() + static_cast<std::ptrdiff_t>(at);
+  if (kind == 0) {
+    tokens.insert(place, spare_token);
+    return fmt::format("insert token {}", at + 1);
+  }
+  if (kind == 1) {
+    tokens.erase(place);
+    return fmt::format("delete token {}", at + 1);
+  }
+  if (kind == 2 && at > 0) {
+    std::iter_swap(place - 1, place);
+    return fmt::format("swap tokens {} and {}", at, at + 1);
+  }
+  *place = spare_token;
+  return fmt::format("replace token {}", at + 1);
+}
+
+class Generator {
+ public:
+  Generator(const Parser& parser, const GenerateOptions& options, const CharSet& banned, Budget& budget,
+            const std::function<void(const Generated&)>& take)
+      : options_(options),
+        take_(take),
+        effort_(budget),
+        vocabulary_({&parser.alphabet()}, banned),
+        language_(parser, vocabulary_),
+        form_(language_, effort_),
+        scribe_(language_),
+        dice_(options.seed),
+        shortest_(language_.shortest().length(parser.grammar().start())),
+        memory_(budget, 0, "telling the sentences apart") {}
+
+  GenerationSummary run() {
+    if (auto note = language_.note_on_unwritable_terminals()) summary_.notes.push_back(std::move(*note));
+    if (language_.is_empty()) {
+      summary_.notes.emplace_back("the grammar has no sentences");
+      return summary_;
+    }
+    require_length(options_.length.value_or(options_.max_length ? 0 : shortest_));
+    using enum GenerateOptions::Kind;
+    if (options_.kind == shortest) list_shortest();
+    if (options_.kind == random) draw_sentences();
+    if (options_.kind == cover) list_cover();
+    if (options_.kind == invalid) draw_near_misses();
+    if (summary_.count == 0 && options_.count > 0 && options_.kind != invalid) note_missing_length();
+    return summary_;
+  }
+
+ private:
+  static void require_length(std::uint64_t length) {
+    if (length <= kMaxSentenceLength) return;
+    throw Error(Fault::limit, fmt::format("the sentence would have over {}, which is the limit",
+                                          plural(kMaxSentenceLength, "token")));
+  }
+
+  bool by_weight() const { return language_.grammar().traits().weighted && !options_.ignores_weights; }
+  bool wants_more() const { return summary_.count < options_.count; }
+
+  // Says whether it was wanted.
+  bool give(const Generated& sentence) {
+    summary_.has_more = !wants_more();
+    if (summary_.has_more) return false;
+    ++summary_.count;
+    take_(sentence);
+    return true;
+  }
+
+  bool is_new(const std::string& text) {
+    if (!given_.insert(text).second) return false;
+    memory_.resize(given_bytes_ += text.size() + 3 * sizeof(std::string));
+    return true;
+  }
+
+  void note_missing_length() {
+    std::string note = "no sentence has a weight above 0";
+    if (options_.length) note = "no sentence has " + plural(*options_.length, "token");
+    if (options_.max_length) note = "no sentence has at most " + plural(*options_.max_length, "token");
+    if (shortest_ < kHugeLength && shortest_ > options_.length.value_or(options_.max_length.value_or(shortest_))) {
+      note += fmt::format("; the shortest has {}", shortest_);
+    }
+    summary_.notes.push_back(std::move(note));
+  }
+
+  void list_shortest() {
+    Enumeration enumeration(form_, effort_);
+    const std::uint64_t bound = options_.length.value_or(options_.max_length.value_or(kMaxSentenceLength + 1));
+    const std::uint64_t last = std::min(bound, form_.longest(form_.start()));
+    for (std::uint64_t length = options_.length.value_or(shortest_); length <= last; ++length) {
+      // The longest sentence is still to come, however long it is.
+      if (!wants_more() && last == form_.longest(form_.start())) summary_.has_more = true;
+      if (!wants_more()) return;
+      require_length(length);
+      const auto tokens = static_cast<std::size_t>(length);
+      if (!enumeration.for_each_sentence(tokens, [&](std::string_view text) { return give({text, tokens}); })) return;
+    }
+  }
+
+  void list_cover() {
+    cover_rules(language_, effort_, [&](const Terminals& sentence) {
+      scribe_.write_plainly(sentence, text_);
+      return !is_new(text_) || give({text_, sentence.size()});
+    });
+  }
+
+  // Draws into `sentence_`; none if there is no sentence of the lengths asked for, give or take `leeway`.
+  std::function<void()> make_source(std::size_t leeway) {
+    const std::size_t range = by_weight() ? kWeightedLengthRange : kUniformLengthRange;
+    const std::uint64_t wanted = options_.length.value_or(options_.max_length.value_or(shortest_ + range));
+    const auto longest = static_cast<std::size_t>(std::min<std::uint64_t>(wanted, kMaxSentenceLength)) + leeway;
+    if (longest < shortest_) return {};
+    if (by_weight() && !options_.length) {
+      return [this, longest, draws = WeightedDraws(language_, effort_)] { draw_by_weight(draws, longest); };
+    }
+    Sampler& sampler = sampler_.emplace(form_, by_weight(), effort_);
+    const auto last = static_cast<std::size_t>(std::min<std::uint64_t>(longest, form_.longest(form_.start())));
+    sampler.reach(last);
+    std::vector<std::size_t> lengths;
+    for (std::size_t length = std::max(options_.length.value_or(0), leeway) - leeway; length <= last; ++length) {
+      if (sampler.has_sentences(length)) lengths.push_back(length);
+    }
+    if (lengths.empty()) return {};
+    return [this, lengths] { sampler_->draw(dice_.pick(lengths), dice_, sentence_); };
+  }
+
+  void draw_by_weight(const WeightedDraws& draws, std::size_t max_length) {
+    for (const std::uint64_t before = effort_.spent(); effort_.spent() - before < kStepsOfPatience;) {
+      if (std::optional<Terminals> drawn = draws.draw(max_length, dice_)) {
+        sentence_ = std::move(*drawn);
+        return;
+      }
+    }
+    throw Error(Fault::limit, fmt::format("the weights almost never give a sentence of up to {}; ask for one --length, "
+                                          "or ignore them with --uniform",
+                                          plural(max_length, "token")));
+  }
+
+  void draw_sentences() {
+    const std::function<void()> draw = make_source(0);
+    while (draw && wants_more()) {
+      effort_.spend(50);
+      draw();
+      scribe_.write(sentence_, dice_, text_);
+      give({text_, sentence_.size()});
+    }
+  }
+
+  void draw_near_misses() {
+    Terminals pool;
+    for (const SymbolId symbol : language_.grammar().symbols()) {
+      if (!language_.letters(symbol).empty()) pool.push_back(symbol);
+    }
+    const std::function<void()> draw = pool.empty() ? nullptr : make_source(1);
+    std::uint64_t last_success = effort_.spent();
+    for (std::size_t tries = 0; draw && wants_more(); ++tries) {
+      if (tries >= kLeastTries && effort_.spent() - last_success > kStepsOfPatience) break;
+      draw();
+      if (!give_near_miss(pool)) continue;
+      last_success = effort_.spent();
+      tries = 0;
+    }
+    if (wants_more()) {
+      summary_.notes.push_back(fmt::format("{} found by changing one token of a sentence into the grammar's own tokens",
+                                           summary_.count == 0 ? "no rejected input was" : "no more were"));
+    }
+  }
+
+  // The sentence is written once and then edited, so that the edit is all that tells the two texts apart.
+  bool give_near_miss(const Terminals& pool) {
+    std::vector<std::string> tokens(sentence_.size());
+    for (std::size_t i = 0; i < tokens.size(); ++i) scribe_.write({&sentence_[i], 1}, dice_, tokens[i]);
+    const std::string original = join_tokens(tokens);
+    scribe_.write({&dice_.pick(pool), 1}, dice_, text_);
+    const std::string edit = edit_at_random(tokens, text_, dice_);
+    effort_.spend(language_.steps_to_parse(tokens.size()));
+    if (tokens.size() != options_.length.value_or(tokens.size())) return false;
+    if (tokens.size() > options_.max_length.value_or(tokens.size())) return false;
+    text_ = join_tokens(tokens);
+    const Parser& parser = language_.parser();
+    if (given_.contains(text_) || parser.check(Input(parser.alphabet(), text_), effort_.quiet_budget()).accepted)
+      return false;
+    return is_new(text_) && give({text_, tokens.size(), original, edit});
+  }
+
+  std::string join_tokens(const std::vector<std::string>& tokens) const {
+    std::string text;
+    for (const std::string& token : tokens) text += text.empty() ? token : vocabulary_.separator() + token;
+    return text;
+  }
+
+  const GenerateOptions& options_;
+  const std::function<void(const Generated&)>& take_;
+  Effort effort_;
+  Vocabulary vocabulary_;
+  Language language_;
+  SolidForm form_;
+  Scribe scribe_;
+  Dice dice_;
+  std::uint64_t shortest_;
+  std::optional<Sampler> sampler_;
+  Terminals sentence_;
+  std::string text_;
+  std::unordered_set<std::string> given_;
+  Reservation memory_;
+  std::uint64_t given_bytes_ = 0;
+  GenerationSummary summary_;
+};
+
+bool has_terminal_with(const Grammar& grammar, const CharSet& chars) {
+  const SymbolSet useful = useful_symbols(grammar);
+  for (const SymbolId symbol : grammar.symbols()) {
+    if (useful[symbol] && !(grammar.symbol(symbol).chars & chars).empty()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+GenerationSummary generate(const Parser& parser, const GenerateOptions& options, Budget& budget,
+                           const std::function<void(const Generated&)>& take) {
+  const CharSet line_breaks = CharSet('\n') | CharSet('\r');
+  if (options.avoids_line_breaks && options.kind != GenerateOptions::Kind::cover &&
+      parser.grammar().traits().over_char_sets() && has_terminal_with(parser.grammar(), line_breaks)) {
+    GenerationSummary summary = Generator(parser, options, line_breaks, budget, take).run();
+    summary.left_out_line_breaks = true;
+    if (summary.count > 0) return summary;
+  }
+  return Generator(parser, options, {}, budget, take).run();
+}
+
+}  // namespace cyk::questions

@@ -1,0 +1,67 @@
+// Random sentences of an exact length: each derivation is equally likely, or as likely as its weight says.
+//
+// It sums the derivations of each symbol and length once, in time quadratic in the length, and then chooses rules and
+// splits from the top down in proportion to those sums. A sentence then takes time linear in its tree.
+#pragma once
+
+#include <vector>
+
+#include "questions/derivations.h"
+#include "questions/magnitude.h"
+#include "questions/solid_form.h"
+
+namespace cyk::questions {
+
+// It refers to the form and the effort.
+class Sampler {
+ public:
+  Sampler(SolidForm& form, bool by_weight, Effort& effort);
+
+  // Throws if the weights of a cycle have no finite sum.
+  void reach(std::size_t length);
+  // These two take a length that has been reached.
+  bool has_sentences(std::size_t length) const { return !sum(binary_.start(), length).is_zero(); }
+  void draw(std::size_t length, Dice& dice, Terminals& sentence);
+
+ private:
+  struct Goal {
+    SymbolId symbol;
+    std::uint32_t length = 0;
+  };
+  // A rule and a split. A child that is missing has the length 0.
+  struct Choice {
+    double bound;  // the chance of this choice and those before it
+    Goal left;
+    Goal right;
+  };
+  struct Menu {
+    std::uint32_t first = 0;
+    std::uint32_t size = 0;  // 0 until it is made
+  };
+
+  Magnitude sum(SymbolId symbol, std::size_t length) const {
+    return length < sums_[symbol].size() ? sums_[symbol][length] : Magnitude();
+  }
+  void set_sum(SymbolId symbol, std::size_t length, Magnitude value);
+  void sum_empty_words();
+  void sum_part(Part part, std::size_t length);
+  template <class Visit>
+  void for_each_choice(SymbolId symbol, std::size_t length, Visit visit) const;
+  Menu menu(Goal goal);
+  Menu make_menu(Goal goal);
+
+  SolidForm& form_;
+  const BinaryForm& binary_;
+  bool by_weight_;
+  Effort& effort_;
+  Reservation memory_;
+  std::uint64_t table_bytes_ = 0;
+  std::size_t reached_ = 0;
+  IndexVector<BinaryRuleId, Magnitude> weights_;
+  IndexVector<SymbolId, std::vector<Magnitude>> sums_;  // by length
+  IndexVector<SymbolId, std::vector<Menu>> menus_;      // by length
+  std::vector<Choice> choices_;
+  std::vector<Goal> goals_;
+};
+
+}  // namespace cyk::questions
