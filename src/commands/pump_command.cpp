@@ -29,6 +29,7 @@ void write_pumping(const Grammar& grammar, const Job& job, const Tree& tree, con
                    JsonWriter& json) {
   TreeView view(grammar);
   view.shown[grammar.start()] = true;
+  for (const SymbolId symbol : grammar.symbols()) view.labels[symbol] = grammar.name(symbol);
   if (pumping) {
     view.shown[pumping->pair.symbol] = true;
     for (std::size_t i = 0; i < pumping->parts.size(); ++i) json.field(kPumpingPartNames[i], pumping->parts[i]);

@@ -20,7 +20,7 @@ char32_t most_readable(const CharSet& chars) {
 
 }  // namespace
 
-Alphabet::Alphabet(const Grammar& grammar) : grammar_(grammar) {
+Alphabet::Alphabet(const Grammar& grammar) : grammar_(grammar), word_classes_(grammar) {
   Matches matches;
   const std::size_t size = grammar.traits().over_char_sets() ? partition_code_points(matches) : number_words(matches);
   terminals_ = {size, matches};
@@ -76,7 +76,8 @@ bool Alphabet::matches(Letter letter, SymbolId terminal) const {
 }
 
 Letter Alphabet::letter_of_word(std::string_view word) const {
-  return letter_of_terminal(grammar_.find_terminal(word));
+  const SymbolId terminal = grammar_.find_terminal(word);
+  return letter_of_terminal(terminal.valid() ? terminal : word_classes_.stand_in(word));
 }
 
 const TextbookCutter& Alphabet::textbook_cutter() const {

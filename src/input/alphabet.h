@@ -9,6 +9,7 @@
 
 #include "base/lazy.h"
 #include "grammar/grammar.h"
+#include "input/word_classes.h"
 
 namespace cyk {
 
@@ -39,6 +40,7 @@ class Alphabet {
   Letter letter_of_terminal(SymbolId terminal) const {
     return terminal.valid() ? letters_[terminal].front() : kUnknownLetter;
   }
+  // In a treebank grammar, a word that is no terminal has the letter of its class.
   Letter letter_of_word(std::string_view word) const;
   const TextbookCutter& textbook_cutter() const;
 
@@ -66,6 +68,7 @@ class Alphabet {
   Letter search_letter(char32_t code_point) const;
 
   const Grammar& grammar_;
+  WordClasses word_classes_;
   Groups<Letter, SymbolId> terminals_;
   Groups<SymbolId, Letter> letters_;
   std::vector<Interval> intervals_;

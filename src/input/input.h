@@ -21,6 +21,9 @@ class Input {
   // Tokens that are cut already.
   Input(const Alphabet& alphabet, std::span<const std::string> tokens);
   Input(const Alphabet& alphabet, std::span<const Letter> letters);
+  // Tokens that the caller has found in the source, and given letters.
+  Input(const Alphabet& alphabet, Source source, std::vector<Extent> extents, std::vector<Letter> letters)
+      : alphabet_(alphabet), source_(source), letters_(std::move(letters)), extents_(std::move(extents)) {}
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/nearest_name.h"
+#include "input/treebank_marks.h"
 
 namespace cyk {
 namespace {
@@ -21,15 +22,26 @@ SymbolId rule_named(const Grammar& grammar, std::string_view name) {
 }  // namespace
 
 TreeView::TreeView(const Grammar& grammar) {
+  const bool annotated = is_annotated(grammar);
   for (const SymbolId symbol : grammar.symbols()) {
-    shown.push_back(!grammar.symbol(symbol).hidden);
-    labels.emplace_back(grammar.name(symbol));
+    const std::string_view name = grammar.name(symbol);
+    const bool is_label = annotated && !grammar.is_terminal(symbol);
+    shown.push_back(!grammar.symbol(symbol).hidden && !(is_label && is_rest_symbol(name)));
+    labels.push_back(is_label ? without_annotation(name) : name);
   }
 }
 
 void TreeView::keep_only(const Grammar& grammar, std::span<const std::string> names) {
-  shown.assign(shown.size(), false);
-  for (const std::string& name : names) shown[rule_named(grammar, name)] = true;
+  SymbolSet kept(shown.size());
+  for (const std::string& name : names) {
+    // Annotation gives several symbols one label.
+    bool is_label = false;
+    for (const SymbolId symbol : grammar.symbols()) {
+      if (shown[symbol] && !grammar.is_terminal(symbol) && labels[symbol] == name) kept[symbol] = is_label = true;
+    }
+    if (!is_label) kept[rule_named(grammar, name)] = true;
+  }
+  shown = std::move(kept);
   joins_text = grammar.traits().over_char_sets();
 }
 

@@ -11,7 +11,7 @@
 
 namespace cyk {
 
-// Which nodes show, and under what labels. The root always shows.
+// Which nodes show, and under what labels. The root always shows, and a treebank grammar's annotation never does.
 struct TreeView {
   explicit TreeView(const Grammar& grammar);
   // Shows only the named nonterminals. Over code points, the text between them becomes one leaf.

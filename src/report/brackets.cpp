@@ -121,6 +121,17 @@ void write_brackets(const Tree& tree, const Input& input, const TreeView& view, 
   printer.flush();
 }
 
+void write_flat_brackets(const Input& input, std::span<const std::string_view> tags, std::string& out) {
+  const Grammar& grammar = input.alphabet().grammar();
+  append_atom(out += '(', grammar.name(grammar.start()), false);
+  for (Position position = 0; position < input.size(); ++position) {
+    append_atom(out += " (", tags.empty() ? "X" : tags[position], false);
+    append_atom(out += ' ', input.token(position), false);
+    out += ')';
+  }
+  out += ')';
+}
+
 void write_tree_json(const Tree& tree, const Input& input, const TreeView& view, JsonWriter& json, TextSink& out) {
   struct Printer {
     void open(SymbolId symbol, Position start) {

@@ -11,6 +11,9 @@ namespace cyk {
 // \n, so that any treebank reader finds the same shape. It writes no line end.
 void write_brackets(const Tree& tree, const Input& input, const TreeView& view, TextSink& out);
 
+// The start symbol over each token under its tag, or under X if there are no tags.
+void write_flat_brackets(const Input& input, std::span<const std::string_view> tags, std::string& out);
+
 // One label or leaf, escaped in that way.
 void append_atom(std::string& out, std::string_view text, bool of_characters);
 

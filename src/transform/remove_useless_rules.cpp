@@ -7,6 +7,7 @@ namespace {
 
 Rewritten keep_rules_within(const Grammar& grammar, const SymbolSet& symbols, Budget& budget) {
   Rewriter out(grammar, budget);
+  out.keep_annotation();
   for (const RuleId id : grammar.rules()) {
     const Rule rule = grammar.rule(id);
     if (symbols[rule.head] && body_within(rule, symbols)) out.keep(id);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "input/treebank_marks.h"
 
 namespace cyk {
 namespace {
@@ -51,6 +52,8 @@ Rewriter::Rewriter(const Grammar& source, Budget& budget)
   for (const SymbolId id : source.symbols()) {
     if (source.symbol(id).hidden) builder_.copy_symbol({source.name(id)});
   }
+  std::erase_if(builder_.traits().directives,
+                [](std::string_view line) { return line.starts_with(kAnnotationDirective); });
   builder_.reserve_rules(source.rule_count());
 }
 

@@ -27,7 +27,8 @@ Rewritten compose(const Rewritten& first, Rewritten second);
 // The same rules under the same ids, and no hidden symbol.
 Rewritten unchanged(const Grammar& grammar, Budget& budget);
 
-// It refers to `source` and `budget`. Hidden symbols become ordinary ones, as they are in a printed grammar.
+// It refers to `source` and `budget`. Hidden symbols become ordinary ones, as they are in a printed grammar, and a
+// treebank's annotation is no longer undone: the trees of the result are shown as they are.
 class Rewriter {
  public:
   Rewriter(const Grammar& source, Budget& budget);
@@ -44,6 +45,8 @@ class Rewriter {
     add(head, std::span(body.begin(), body.size()), weight, origin);
   }
   void keep(RuleId rule);
+  // For a pass that leaves every tree as it was.
+  void keep_annotation() { builder_.traits().directives = source_.traits().directives; }
   void set_start(SymbolId start) { builder_.set_start(start); }
 
   // Refuses at once if so many more rules would not fit.

@@ -1,0 +1,140 @@
+#include "learning/evaluate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <tuple>
+
+#include "base/text.h"
+#include "learning/treebank.h"
+
+namespace cyk {
+namespace {
+
+constexpr std::array<std::string_view, 5> kPunctuationTags{",", ":", "``", "''", "."};
+
+struct TaggedLeaf {
+  std::string_view word;
+  std::string_view tag;  // empty if the word has siblings
+  std::size_t offset;
+};
+
+using Bracket = std::tuple<std::uint32_t, std::uint32_t, std::string_view>;
+
+std::vector<TaggedLeaf> leaves_of(const TreebankTree& tree) {
+  std::vector<TaggedLeaf> leaves;
+  for (std::size_t i = 1; i < tree.nodes.size(); ++i) {
+    const TreebankTree::Node& node = tree.nodes[i];
+    if (node.is_word) leaves.push_back({node.label, tree.is_tag(i - 1) ? tree.nodes[i - 1].label : "", node.offset});
+  }
+  return leaves;
+}
+
+// Sorted. `scored_before` counts, for each place between words, the words before it that are not punctuation.
+std::vector<Bracket> brackets_of(const TreebankTree& tree, const std::vector<std::uint32_t>& scored_before) {
+  std::vector<Bracket> brackets;
+  for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
+    const TreebankTree::Node& node = tree.nodes[i];
+    const std::uint32_t start = scored_before[node.first_word];
+    const std::uint32_t end = scored_before[node.end_word];
+    if (node.is_word || tree.is_tag(i) || tree.is_wrapper(i) || start == end) continue;
+    brackets.emplace_back(start, end, node.label == "PRT" ? "ADVP" : node.label);
+  }
+  std::ranges::sort(brackets);
+  return brackets;
+}
+
+class Evaluator {
+ public:
+  Evaluator(const Source& gold, const Source& test) : gold_reader_(gold), test_reader_(test) {}
+
+  Evaluation run(Budget& budget) {
+    Evaluation evaluation;
+    for (; read_both(); budget.poll()) {
+      const std::vector<TaggedLeaf> gold_leaves = leaves_of(gold_);
+      const std::vector<TaggedLeaf> test_leaves = leaves_of(test_);
+      require_same_words(gold_leaves, test_leaves);
+      const BracketCounts counts = count(gold_leaves, test_leaves);
+      evaluation.all += counts;
+      if (gold_leaves.size() <= kShortSentenceWords) evaluation.short_sentences += counts;
+    }
+    if (evaluation.all.sentences == 0) throw Error(Fault::file, "neither file has any trees");
+    return evaluation;
+  }
+
+ private:
+  bool read_both() {
+    ++sentence_;
+    const bool has_gold = gold_reader_.next(gold_);
+    const bool has_test = test_reader_.next(test_);
+    if (has_gold == has_test) return has_gold;
+    (has_gold ? gold_reader_ : test_reader_)
+        .fail(
+            (has_gold ? gold_ : test_).nodes.front().offset,
+            fmt::format("sentence {} is missing from {}, which has {}", sentence_,
+                        quote((has_gold ? test_reader_ : gold_reader_).source().name), plural(sentence_ - 1, "tree")));
+  }
+
+  void require_same_words(const std::vector<TaggedLeaf>& gold, const std::vector<TaggedLeaf>& test) const {
+    // `parse` spells out the control characters of a word.
+    const auto [in_gold, in_test] =
+        std::ranges::mismatch(gold, test, [](const TaggedLeaf& one, const TaggedLeaf& other) {
+          return one.word == other.word || printable(one.word) == other.word;
+        });
+    if (in_gold == gold.end() && in_test == test.end()) return;
+    const Place gold_place = gold_reader_.source().place_at(gold_.nodes.front().offset);
+    test_reader_.fail(
+        in_test == test.end() ? test_.nodes.front().offset : in_test->offset,
+        fmt::format("the words of sentence {} differ: word {} is {} here, but {} in the tree at {}:{}", sentence_,
+                    in_gold - gold.begin() + 1, in_test == test.end() ? "missing" : quote(in_test->word),
+                    in_gold == gold.end() ? "missing" : quote(in_gold->word), printable(gold_place.file),
+                    gold_place.line));
+  }
+
+  BracketCounts count(const std::vector<TaggedLeaf>& gold_leaves, const std::vector<TaggedLeaf>& test_leaves) const {
+    BracketCounts counts{.sentences = 1};
+    std::vector<std::uint32_t> scored_before{0};
+    for (std::size_t i = 0; i < gold_leaves.size(); ++i) {
+      if (std::ranges::count(kPunctuationTags, gold_leaves[i].tag) == 0) {
+        ++counts.words;
+        if (gold_leaves[i].tag == test_leaves[i].tag) ++counts.right_tags;
+      }
+      scored_before.push_back(static_cast<std::uint32_t>(counts.words));
+    }
+    const std::vector<Bracket> gold = brackets_of(gold_, scored_before);
+    const std::vector<Bracket> test = brackets_of(test_, scored_before);
+    std::vector<Bracket> matched;
+    std::ranges::set_intersection(gold, test, std::back_inserter(matched));
+    counts.gold_brackets = gold.size();
+    counts.test_brackets = test.size();
+    counts.matched_brackets = matched.size();
+    counts.exact_matches = gold == test ? 1 : 0;
+    return counts;
+  }
+
+  TreebankReader gold_reader_;
+  TreebankReader test_reader_;
+  TreebankTree gold_;
+  TreebankTree test_;
+  std::size_t sentence_ = 0;
+};
+
+}  // namespace
+
+void BracketCounts::operator+=(const BracketCounts& more) {
+  sentences += more.sentences;
+  exact_matches += more.exact_matches;
+  gold_brackets += more.gold_brackets;
+  test_brackets += more.test_brackets;
+  matched_brackets += more.matched_brackets;
+  words += more.words;
+  right_tags += more.right_tags;
+}
+
+Evaluation evaluate(const Source& gold, const Source& test, Budget& budget) {
+  return Evaluator(gold, test).run(budget);
+}
+
+}  // namespace cyk
