@@ -27,11 +27,11 @@ constexpr std::array<FormatEntry, 9> kFormats{{
     {Format::textbook, "textbook", {}, read_textbook, write_textbook},
     {Format::nltk, "nltk", {".pcfg"}, read_nltk, write_nltk},
     {Format::bitpar, "bitpar", {".gram"}, read_bitpar, nullptr},
-    {Format::abnf, "abnf", {".abnf"}, nullptr, nullptr},
-    {Format::ebnf, "ebnf", {".ebnf"}, nullptr, nullptr},
-    {Format::iso_ebnf, "iso-ebnf", {".isoebnf"}, nullptr, nullptr},
-    {Format::gbnf, "gbnf", {".gbnf"}, nullptr, nullptr},
-    {Format::yacc, "yacc", {".y", ".yy"}, nullptr, nullptr},
+    {Format::abnf, "abnf", {".abnf"}, read_expressions, nullptr},
+    {Format::ebnf, "ebnf", {".ebnf"}, read_expressions, nullptr},
+    {Format::iso_ebnf, "iso-ebnf", {".isoebnf"}, read_expressions, nullptr},
+    {Format::gbnf, "gbnf", {".gbnf"}, read_expressions, nullptr},
+    {Format::yacc, "yacc", {".y", ".yy"}, read_yacc, nullptr},
     {Format::jflap, "jflap", {".jff"}, nullptr, nullptr},
 }};
 
@@ -54,14 +54,12 @@ bool quotes_a_symbol(std::string_view text) {
 }
 
 void check_options(Format format, const ReadOptions& options) {
-  const bool has_expressions =
-      format == Format::abnf || format == Format::ebnf || format == Format::iso_ebnf || format == Format::gbnf;
   const auto refuse = [&](std::string_view option) {
     throw Error(Fault::usage, fmt::format("{} is for ABNF, EBNF and GBNF grammars, and this one is read as {}", option,
                                           format_name(format)));
   };
-  if (options.bytes && !has_expressions) refuse("--bytes");
-  if (!options.supplements.empty() && !has_expressions) refuse("--with");
+  if (options.bytes && !has_expressions(format)) refuse("--bytes");
+  if (!options.supplements.empty() && !has_expressions(format)) refuse("--with");
   if (options.bytes && options.tokens) throw Error(Fault::usage, "--bytes and --tokens exclude each other");
 }
 
@@ -81,7 +79,7 @@ ReadGrammar read_grammar(const Source& source, const ReadOptions& options) {
   const Format format = options.format ? *options.format : detect_format(source);
   check_options(format, options);
   ReadGrammar result;
-  Reading reading(source, options, result.diagnostics);
+  Reading reading(source, format, options, result.diagnostics);
   if (entry_of(format).read == nullptr) throw Error(Fault::usage, "this format has no reader");
   result.grammar = entry_of(format).read(reading);
   if (result.grammar.traits().weighted) warn_of_improper_weights(result.grammar, reading);

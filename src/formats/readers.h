@@ -8,5 +8,10 @@ namespace cyk {
 Grammar read_textbook(Reading& reading);
 Grammar read_nltk(Reading& reading);
 Grammar read_bitpar(Reading& reading);
+Grammar read_yacc(Reading& reading);
+
+// ABNF, EBNF and GBNF.
+bool has_expressions(Format format);
+Grammar read_expressions(Reading& reading);
 
 }  // namespace cyk

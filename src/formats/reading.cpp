@@ -23,8 +23,8 @@ SymbolId find_start(const Grammar& grammar, std::string_view wanted) {
 
 }  // namespace
 
-Reading::Reading(const Source& source, const ReadOptions& options, std::vector<Diagnostic>& diagnostics)
-    : source_(source), options_(options), diagnostics_(diagnostics) {
+Reading::Reading(const Source& source, Format format, const ReadOptions& options, std::vector<Diagnostic>& diagnostics)
+    : source_(source), format_(format), options_(options), diagnostics_(diagnostics) {
   source_.text = without_byte_order_mark(source.text);
   if (text().find('\n') == std::string_view::npos && text().find('\r') != std::string_view::npos) {
     with_line_feeds_ = text();

@@ -15,15 +15,17 @@ namespace cyk {
 // Offsets count bytes of `text()`.
 class Reading {
  public:
-  Reading(const Source& source, const ReadOptions& options, std::vector<Diagnostic>& diagnostics);
+  Reading(const Source& source, Format format, const ReadOptions& options, std::vector<Diagnostic>& diagnostics);
   // Of a further file of the same grammar.
-  Reading(const Source& source, const Reading& main) : Reading(source, main.options_, main.diagnostics_) {}
+  Reading(const Source& source, const Reading& main)
+      : Reading(source, main.format_, main.options_, main.diagnostics_) {}
   Reading(const Reading&) = delete;
   Reading& operator=(const Reading&) = delete;
 
   // Without a byte order mark, and with lines that end in LF or CRLF.
   std::string_view text() const { return source_.text; }
   const Source& source() const { return source_; }
+  Format format() const { return format_; }
   const ReadOptions& options() const { return options_; }
   // `part` lies within the text.
   std::size_t offset_of(std::string_view part) const { return static_cast<std::size_t>(part.data() - text().data()); }
@@ -49,6 +51,7 @@ class Reading {
 
   std::string with_line_feeds_;
   Source source_;
+  Format format_;
   const ReadOptions& options_;
   std::vector<Diagnostic>& diagnostics_;
   std::size_t first_bad_byte_;

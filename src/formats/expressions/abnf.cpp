@@ -1,0 +1,104 @@
+// Parses ABNF (RFC 5234 and 7405, and the lists of RFC 9110) as RFCs print it: at any indentation, across page breaks.
+#include "formats/expressions/syntax.h"
+#include "formats/peg.h"
+
+namespace cyk::expressions {
+namespace abnf {
+namespace {
+
+using namespace peg;
+
+void begin_rule(Syntax& syntax, std::string_view name) {
+  const std::string_view before = syntax.reading().text().substr(0, syntax.reading().offset_of(name));
+  if (!trim(before.substr(before.rfind('\n') + 1)).empty()) syntax.fail(name, "a rule must start on a line of its own");
+  syntax.begin_definition(name);
+}
+
+// "text", %i"text" or %s"text".
+void push_string(Syntax& syntax, std::string_view matched) {
+  const bool exact = matched.starts_with("%s") || matched.starts_with("%S");
+  syntax.push_literal(matched, std::string(Syntax::inside(matched.substr(matched.find('"')))), !exact);
+}
+
+// %x41, %x41-5A or %x41.42.43.
+void push_numbers(Syntax& syntax, std::string_view matched) {
+  const char radix = static_cast<char>(matched[1] | ' ');
+  const int base = radix == 'x' ? 16 : (radix == 'd' ? 10 : 2);
+  for (std::string_view rest = matched.substr(1); !rest.empty();) {
+    const std::string_view piece = rest.substr(1, rest.find('.', 1) - 1);
+    const std::size_t dash = piece.find('-');
+    const char32_t first = syntax.read_code_point(piece.substr(0, dash), base);
+    const char32_t last = dash == std::string_view::npos ? first : syntax.read_code_point(piece.substr(dash + 1), base);
+    syntax.push_characters(piece, CharSet(std::vector{syntax.make_range(piece, first, last)}));
+    rest.remove_prefix(piece.size() + 1);
+  }
+  syntax.make_sequence(matched);
+}
+
+std::string_view leading_digits(std::string_view text) { return text.substr(0, text.find_first_not_of("0123456789")); }
+
+// `3x`, `1*5x` or `1#x`.
+void apply_repeat(Syntax& syntax, std::string_view matched) {
+  const std::string_view digits = leading_digits(matched);
+  const char mark = matched[digits.size()];
+  const std::uint64_t least = syntax.read_count(digits, 0);
+  const bool has_bounds = mark == '*' || mark == '#';
+  const std::uint64_t most =
+      has_bounds ? syntax.read_count(leading_digits(matched.substr(digits.size() + 1)), kUnbounded) : least;
+  mark == '#' ? syntax.make_list(matched, least, most) : syntax.repeat(matched, least, most);
+}
+
+void warn_of_bar(Syntax& syntax, std::string_view bar) {
+  syntax.warn(bar, "'|' is read as '/', which is how ABNF writes it");
+}
+
+struct PageNumber
+    : seq<string<'[', 'P', 'a', 'g', 'e', ' '>, plus<digit>, one<']'>, star<Blank>, at<sor<one<'\n'>, eof>>> {};
+struct PageFooter : seq<one<'\n'>, alpha, until<PageNumber, not_one<'\n', '=', ';'>>> {};
+struct PageHeader
+    : seq<sor<one<'\n'>, one<'\f'>>,
+          sor<seq<string<'R', 'F', 'C', ' '>, plus<digit>>, TAO_PEGTL_STRING("Internet-Draft")>, two<' '>, RestOfLine> {
+};
+struct Gap : star<sor<PageFooter, PageHeader, Space, Comment<one<';'>, RestOfLine>>> {};
+
+struct Name : seq<alpha, star<sor<alnum, one<'-', '_'>>>> {};
+struct Numbers : seq<one<'%'>, one<'b', 'd', 'x', 'B', 'D', 'X'>, star<alnum>,
+                     sor<seq<one<'-'>, star<alnum>>, star<one<'.'>, star<alnum>>>> {};
+// Prose may wrap, but then it stops short of the next rule.
+struct Prose : Closed<one<'<'>, until<one<'>'>, not_at<one<'\n'>, star<Blank>, Name, star<Blank>, one<'='>>, any>,
+                      "this '<' has no '>'"> {};
+
+struct Alternation;
+struct Element
+    : sor<seq<not_at<Name, Gap, one<'='>>, On<&Syntax::push_name, Name>>,
+          On<push_string, opt<one<'%'>, one<'s', 'i', 'S', 'I'>>, Quoted<'"'>>, On<&Syntax::push_quoted, Quoted<'\''>>,
+          On<push_numbers, Numbers>, On<&Syntax::push_prose, Prose>,
+          seq<one<'('>, Nested<Alternation>, Expect<seq<Gap, one<')'>>, "expected ')'">>,
+          On<&Syntax::make_option, one<'['>, Nested<Alternation>, Expect<seq<Gap, one<']'>>, "expected ']'">>> {};
+struct Repeat : sor<seq<star<digit>, one<'*', '#'>, star<digit>>, plus<digit>> {};
+struct Repetition : sor<Element, On<apply_repeat, Repeat, star<Blank>,
+                                    Expect<Element, "expected what is to be repeated; in ABNF the '*' comes first">>> {
+};
+struct Concatenation : On<&Syntax::make_sequence,
+                          Expect<plus<Gap, Repetition>,
+                                 "expected a name, a \"string\" or a value such as %x41; the empty word is \"\"">> {};
+struct Alternation
+    : On<&Syntax::make_choice, Concatenation, star<Gap, sor<one<'/'>, On<warn_of_bar, one<'|'>>>, Concatenation>> {};
+
+struct Rule : On<&Syntax::end_definition, On<begin_rule, Name>,
+                 Expect<seq<Gap, one<'='>>, "expected '=' after the name of the rule">,
+                 opt<On<&Syntax::mark_as_extension, one<'/'>>>, Alternation> {};
+struct File
+    : seq<Gap, star<Rule, Gap>,
+          Expect<eof, "this is not ABNF: expected an element, '/' or the next rule; a comment starts with ';'">> {};
+
+}  // namespace
+}  // namespace abnf
+
+Syntax parse_abnf(Reading& reading) {
+  Syntax syntax(reading, Format::abnf);
+  peg::parse_text<abnf::File>(syntax);
+  return syntax;
+}
+
+}  // namespace cyk::expressions

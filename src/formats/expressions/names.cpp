@@ -1,0 +1,97 @@
+#include "formats/expressions/names.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace cyk::expressions {
+
+Names::Names(std::span<const Syntax> files, const Syntax* core) : files_(files), core_(core), scopes_(files.size()) {
+  for (const Syntax& file : files) {
+    for (const Definition& definition : file.definitions()) add_definition(file, definition);
+  }
+  for (const NameId id : rules_.ids()) {
+    if (!rules_[id].is_complete) take_from_other_files(id);
+  }
+}
+
+void Names::add_definition(const Syntax& file, const Definition& definition) {
+  const auto [entry, fresh] = scopes_[index_of(file)].try_emplace(file.key_of(definition.name), rules_.size());
+  if (fresh) rules_.push_back({&file, &definition, {}, false});
+  NamedRule& rule = rules_[entry->second];
+  const bool is_prose = file[definition.body].kind == Expression::Kind::prose;
+  const bool completes = !definition.extends && !is_prose;
+  // Files that are joined from several standards often both cite a rule and define it.
+  if (is_prose && !definition.extends && rule.is_complete) return;
+  if (completes && !rule.is_complete) {
+    std::erase_if(rule.parts,
+                  [&](const NamedRule::Part& part) { return file[part.body].kind == Expression::Kind::prose; });
+  }
+  if (completes && rule.is_complete && file.format() != Format::iso_ebnf) {
+    const bool replaces = file.format() == Format::gbnf;
+    file.reading().warn(
+        file.reading().offset_of(definition.place),
+        fmt::format("{} is defined again; {}", quote(definition.name),
+                    replaces ? "only this definition counts" : "both definitions are taken as alternatives"));
+    if (replaces) rule.parts.clear();
+  }
+  rule.parts.push_back({&file, definition.body});
+  rule.is_complete = rule.is_complete || completes;
+}
+
+// The other file's rule takes the place of prose, and gains the extensions.
+void Names::take_from_other_files(NameId id) {
+  NamedRule& rule = rules_[id];
+  const Syntax& file = *rule.file;
+  const auto is_prose = [&](const NamedRule::Part& part) { return file[part.body].kind == Expression::Kind::prose; };
+  const NameId supplier = find_elsewhere(file, rule.first->name);
+  if (!supplier.valid()) {
+    if (std::ranges::any_of(rule.parts, is_prose)) return;
+    file.reading().warn(
+        file.reading().offset_of(rule.first->place),
+        fmt::format("'=/' adds to {}, which is not defined; give its grammar with --with", quote(rule.first->name)));
+    return;
+  }
+  for (const NamedRule::Part& part : std::exchange(rule.parts, {})) {
+    if (!is_prose(part)) rules_[supplier].parts.push_back(part);
+  }
+  scopes_[index_of(file)][file.key_of(rule.first->name)] = supplier;
+}
+
+NameId Names::find_in(const Syntax& file, std::string_view name) const {
+  const auto& scope = scopes_[index_of(file)];
+  const auto entry = scope.find(file.key_of(name));
+  return entry == scope.end() ? NameId() : entry->second;
+}
+
+NameId Names::find_elsewhere(const Syntax& file, std::string_view name) const {
+  if (core_ != nullptr && file.format() == Format::abnf) {
+    if (const NameId id = find_in(*core_, name); id.valid()) return id;
+  }
+  for (const Syntax& other : files_) {
+    if (&other == &file || &other == core_) continue;
+    if (const NameId id = find_in(other, name); id.valid() && rules_[id].is_complete) return id;
+  }
+  return {};
+}
+
+NameId Names::find(const Syntax& file, std::string_view name) const {
+  const NameId own = find_in(file, name);
+  return own.valid() ? own : find_elsewhere(file, name);
+}
+
+NameId Names::find_cited(const Syntax& file, std::string_view prose, NameId user) const {
+  if (const NameId supplied = find_elsewhere(file, prose); supplied.valid()) return supplied;
+  if (const NameId own = find_in(file, prose); own.valid() && own != user && file.format() == Format::abnf) return own;
+  const std::string_view name = prose.substr(0, prose.find_first_of(", "));
+  const std::string remark = to_lower(trim(prose.substr(std::min(name.size() + 1, prose.size()))));
+  for (const std::string_view citation : {"see ", "defined in ", "as defined in ", "from ", "[", "rfc"}) {
+    if (!remark.starts_with(citation)) continue;
+    const NameId supplied = find_elsewhere(file, name);
+    const NameId own = find_in(file, name);
+    return supplied.valid() || own == user ? supplied : own;
+  }
+  return {};
+}
+
+}  // namespace cyk::expressions

@@ -1,0 +1,155 @@
+#include "formats/expressions/plain_rules.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/expressions/syntax.h"
+
+namespace cyk::expressions {
+namespace {
+
+// Up to here, copies are written out in the body.
+constexpr std::uint64_t kMostCopies = 8;
+// Up to here, each count has a symbol of its own, so that a left-to-right parser never has to guess.
+constexpr std::uint64_t kLargestSmallBound = 64;
+
+Body joined(Body left, const Body& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+}  // namespace
+
+SymbolId PlainRules::added(SymbolId symbol) {
+  bodies_.resize(symbols().symbol_count());
+  return symbol;
+}
+
+SymbolId PlainRules::visible(const std::string& name) {
+  std::string unique = name;
+  for (int number = 2; symbols().find_nonterminal(unique).valid(); ++number)
+    unique = fmt::format("{}@{}", name, number);
+  return added(symbols_.nonterminal(unique));
+}
+
+SymbolId PlainRules::hidden(Bodies bodies) {
+  const SymbolId symbol = added(symbols_.nonterminal(fmt::format("#{}", symbols().symbol_count())));
+  symbols_.hide(symbol);
+  define(symbol, std::move(bodies));
+  return symbol;
+}
+
+SymbolId PlainRules::shared(Bodies bodies) {
+  const auto [entry, fresh] = shared_.try_emplace(bodies);
+  if (!fresh) return entry->second;
+  entry->second = hidden();
+  for (Body& body : bodies) std::ranges::replace(body, SymbolId(), entry->second);
+  define(entry->second, std::move(bodies));
+  return entry->second;
+}
+
+Body PlainRules::choice(Bodies alternatives) {
+  return alternatives.size() == 1 ? std::move(alternatives.front()) : Body{shared(std::move(alternatives))};
+}
+
+SymbolId PlainRules::as_symbol(Bodies alternatives) {
+  const bool is_symbol = alternatives.size() == 1 && alternatives.front().size() == 1;
+  return is_symbol ? alternatives.front().front() : shared(std::move(alternatives));
+}
+
+// Left-recursive, which costs a left-to-right parser nothing for each item.
+SymbolId PlainRules::loop(const Bodies& alternatives, bool may_be_empty) {
+  Bodies bodies;
+  for (const Body& alternative : alternatives) bodies.push_back(joined({SymbolId()}, alternative));
+  if (may_be_empty) {
+    bodies.emplace_back();
+  } else {
+    bodies.insert(bodies.end(), alternatives.begin(), alternatives.end());
+  }
+  return shared(std::move(bodies));
+}
+
+// A large count is a sum of powers of two, the largest first.
+Body PlainRules::exactly(SymbolId item, std::uint64_t count) {
+  if (count <= kMostCopies) return Body(static_cast<std::size_t>(count), item);
+  Body body = exactly(shared({{item, item}}), count / 2);
+  if (count % 2 == 1) body.push_back(item);
+  return body;
+}
+
+// Each count is the one before and another item. The largest comes first, as in a greedy match.
+Bodies PlainRules::few(SymbolId item, std::uint64_t least, std::uint64_t most) {
+  Bodies bodies;
+  Body copies;
+  for (std::uint64_t count = 0; count <= most; ++count) {
+    if (count >= least) bodies.push_back(copies);
+    if (copies.size() == 2 && count < most) {
+      copies = {shared({copies})};
+      if (count >= least) bodies.back() = copies;
+    }
+    copies.push_back(item);
+  }
+  std::ranges::reverse(bodies);
+  return bodies;
+}
+
+// A count up to 2k + 1 is up to k pairs and perhaps one more, and in just one way.
+SymbolId PlainRules::at_most(SymbolId item, std::uint64_t most) {
+  if (most <= kMostCopies) return shared(few(item, 0, most));
+  if (most % 2 == 0) return shared({exactly(item, most), {at_most(item, most - 1)}});
+  const SymbolId pairs = at_most(shared({{item, item}}), most / 2);
+  return shared({{pairs, item}, {pairs}});
+}
+
+Body PlainRules::repetition(Bodies alternatives, std::uint64_t least, std::uint64_t most) {
+  if (most == kUnbounded && least <= 1) return {loop(alternatives, least == 0)};
+  if (least == 1 && most == 1) return choice(std::move(alternatives));
+  // Two empty bodies would count as one way.
+  if (most == 1 && std::ranges::none_of(alternatives, &Body::empty)) {
+    alternatives.emplace_back();
+    return {shared(std::move(alternatives))};
+  }
+  const SymbolId item = as_symbol(std::move(alternatives));
+  if (most == kUnbounded) return joined(exactly(item, least - 1), {loop({{item}}, false)});
+  if (least == most) return exactly(item, least);
+  if (most <= kLargestSmallBound) return {shared(few(item, least, most))};
+  return joined(exactly(item, least), {at_most(item, most - least)});
+}
+
+Components<SymbolId> PlainRules::components() const {
+  Groups<SymbolId, SymbolId>::Pairs uses;
+  for (const SymbolId head : bodies_.ids()) {
+    for (const Body& body : bodies_[head]) {
+      for (const SymbolId symbol : body) uses.emplace_back(head, symbol);
+    }
+  }
+  return find_components(Groups<SymbolId, SymbolId>(bodies_.size(), uses));
+}
+
+GrammarBuilder PlainRules::assemble(std::span<const SymbolId> heads) const {
+  GrammarBuilder builder(symbols().traits());
+  IndexVector<SymbolId, SymbolId> copies(bodies_.size());
+  for (const SymbolId head : heads) copies[head] = builder.copy_symbol(symbols().symbol(head));
+  for (const SymbolId head : heads) {
+    std::vector<SymbolId> family{head};
+    const auto copy = [&](SymbolId symbol) {
+      if (copies[symbol].valid()) return copies[symbol];
+      Symbol renamed = symbols().symbol(symbol);
+      if (renamed.hidden) {
+        renamed.name = fmt::format("{}#{}", symbols().name(head), family.size());
+        family.push_back(symbol);
+      }
+      return copies[symbol] = builder.copy_symbol(renamed);
+    };
+    for (std::size_t done = 0; done < family.size(); ++done) {
+      for (Body body : bodies_[family[done]]) {
+        std::ranges::transform(body, body.begin(), copy);
+        builder.add_rule(copies[family[done]], body);
+      }
+    }
+  }
+  return builder;
+}
+
+}  // namespace cyk::expressions

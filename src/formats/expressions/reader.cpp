@@ -1,0 +1,78 @@
+// Reads ABNF, EBNF and GBNF: parses each file, resolves the names, and expands the expressions.
+#include <deque>
+
+#include "formats/expressions/expansion.h"
+#include "formats/readers.h"
+
+namespace cyk {
+namespace expressions {
+namespace {
+
+// RFC 5234, appendix B.1.
+constexpr Source kCoreRules{"the core rules", R"(
+ALPHA = %x41-5A / %x61-7A
+BIT = "0" / "1"
+CHAR = %x01-7F
+CR = %x0D
+CRLF = CR LF
+CTL = %x00-1F / %x7F
+DIGIT = %x30-39
+DQUOTE = %x22
+HEXDIG = DIGIT / "A" / "B" / "C" / "D" / "E" / "F"
+HTAB = %x09
+LF = %x0A
+LWSP = *(WSP / CRLF WSP)
+OCTET = %x00-FF
+SP = %x20
+VCHAR = %x21-7E
+WSP = SP / HTAB
+)"};
+
+// Files called .ebnf come in both families. Where both would do, `[ab]` is a class over characters and an option over
+// tokens. Where neither does, the fault that lies further on is the likelier one.
+Syntax parse_any_ebnf(Reading& reading) {
+  const bool over_tokens = reading.options().tokens.has_value();
+  try {
+    return over_tokens ? parse_iso_ebnf(reading) : parse_w3c_ebnf(reading);
+  } catch (const Error& first) {
+    try {
+      return over_tokens ? parse_w3c_ebnf(reading) : parse_iso_ebnf(reading);
+    } catch (const Error& second) {
+      const auto position = [](const Error& error) {
+        return std::pair(error.diagnostic().place->line, error.diagnostic().place->column);
+      };
+      throw Error(position(second) > position(first) ? second : first);
+    }
+  }
+}
+
+Syntax parse(Reading& reading, Format format) {
+  if (format == Format::abnf) return parse_abnf(reading);
+  if (format == Format::gbnf) return parse_gbnf(reading);
+  return format == Format::iso_ebnf ? parse_iso_ebnf(reading) : parse_any_ebnf(reading);
+}
+
+}  // namespace
+}  // namespace expressions
+
+bool has_expressions(Format format) {
+  return format == Format::abnf || format == Format::ebnf || format == Format::iso_ebnf || format == Format::gbnf;
+}
+
+Grammar read_expressions(Reading& reading) {
+  using namespace expressions;
+  std::deque<Reading> further_readings;
+  std::vector<Syntax> files;
+  files.push_back(parse(reading, reading.format()));
+  bool has_abnf = reading.format() == Format::abnf;
+  for (const Source& supplement : reading.options().supplements) {
+    const Format format = has_expressions(detect_format(supplement)) ? detect_format(supplement) : reading.format();
+    files.push_back(parse(further_readings.emplace_back(supplement, reading), format));
+    has_abnf = has_abnf || format == Format::abnf;
+  }
+  for (const Syntax& file : files) file.report_warnings();
+  if (has_abnf) files.push_back(parse_abnf(further_readings.emplace_back(kCoreRules, reading)));
+  return expand(files.front(), Names(files, has_abnf ? &files.back() : nullptr));
+}
+
+}  // namespace cyk
