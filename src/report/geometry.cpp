@@ -14,9 +14,7 @@ class SlotList {
   void axis(std::size_t column, Text text) { slots_.push_back({Slot::Kind::axis, row_, 2 * column, std::move(text)}); }
 
   void cell(std::size_t half_column, Cell content) {
-    if (content.lines.empty()) content.lines.emplace_back();
-    content.lines.front() += std::string(cell_sign(content.mark));
-    slots_.push_back({Slot::Kind::cell, row_, half_column, std::move(content)});
+    slots_.push_back({Slot::Kind::cell, row_, half_column, with_sign(std::move(content))});
   }
 
   void token_row(const std::vector<Text>& tokens) {

@@ -71,22 +71,16 @@ Picture lines_of(const RuleListing& listing) {
   std::vector<std::pair<std::size_t, const Text*>> notes;
   std::size_t note_column = 0;
   for (const RuleListing::Line& line : listing.lines) {
-    Text row = fmt::format("{:2}", margin_sign(line.mark)) + padded(line.head, head_width);
-    std::size_t width = head_width + 2;
-    for (std::size_t i = 0; i < line.bodies.size(); ++i) {
-      const std::size_t body_width = text_width(line.bodies[i]) + 3;
-      if (i > 0 && width + body_width > kPageWidth) {
-        width = head_width + 2;
-        lines.push_back(marked(std::exchange(row, spaces(width)), line.mark));
-      }
-      row += (i == 0 ? " → " : " | ") + line.bodies[i];
-      width += body_width;
+    const Text head = fmt::format("{:2}", margin_sign(line.mark)) + padded(line.head, head_width);
+    const std::vector<Text> rows = wrap_bodies(line.bodies, kPageWidth - std::min(head_width + 2, kPageWidth / 2));
+    if (rows.empty()) lines.push_back(marked(head, line.mark));
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      lines.push_back(marked((i == 0 ? head + " → " : spaces(head_width + 2) + " | ") + rows[i], line.mark));
     }
     if (!line.note.empty()) {
-      notes.emplace_back(lines.size(), &line.note);
-      note_column = std::max(note_column, width);
+      notes.emplace_back(lines.size() - 1, &line.note);
+      note_column = std::max(note_column, text_width(lines.back()));
     }
-    lines.push_back(marked(std::move(row), line.mark));
   }
   for (const auto& [row, note] : notes) lines[row] = padded(lines[row], note_column + 3) + marked(*note, Mark::faint);
   return lines;
@@ -101,10 +95,10 @@ Picture lines_of(const Grid& grid) {
   for (const std::vector<Cell>& cells : grid.rows) {
     const std::size_t top = rows.size();
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      const Cell& cell = cells[column];
+      const Cell cell = with_sign(cells[column]);
       rows.resize(std::max(rows.size(), top + cell.lines.size()), std::vector<Text>(cells.size()));
       for (std::size_t i = 0; i < cell.lines.size(); ++i) {
-        rows[top + i][column] = marked(cell.lines[i] + std::string(i == 0 ? cell_sign(cell.mark) : ""), cell.mark);
+        rows[top + i][column] = marked(cell.lines[i], cell.mark);
       }
     }
   }
@@ -183,6 +177,8 @@ std::size_t text_width(const Text& text) {
   for (const Span& span : text.spans) width += display_width(visible_text(span));
   return width;
 }
+
+std::string block_as_text(const Block& block) { return render_text({{}, {block}}, false); }
 
 std::string render_text(const Document& document, bool colour) {
   std::string out;
