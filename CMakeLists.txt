@@ -3,6 +3,7 @@ project(cyk VERSION 0.1.0 DESCRIPTION "A toolkit for context-free grammars" LANG
 
 option(CYK_TESTS "Build the tests" OFF)
 option(CYK_BENCHMARKS "Build the micro-benchmarks" OFF)
+option(CYK_PYTHON "Build the Python module" OFF)
 option(CYK_UNITY "Compile each folder as one file" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -34,6 +35,16 @@ add_executable(cyk)
 cyk_add_folder(cyk cli)
 target_link_libraries(cyk PRIVATE cyk_core)
 
+add_library(cyk_api OBJECT)
+cyk_add_folder(cyk_api api)
+target_include_directories(cyk_api PUBLIC include)
+target_compile_definitions(cyk_api PUBLIC CYK_BUILDING_LIBRARY)
+target_link_libraries(cyk_api PUBLIC cyk_core)
+
+include(cmake/install.cmake)
+if(CYK_PYTHON)
+  add_subdirectory(python)
+endif()
 if(CYK_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -175,7 +175,9 @@ def test_every_command_has_help_with_examples(cyk):
 
 def test_bash_completes_commands_options_and_choices(cyk):
     def complete(*words):
-        call = f"COMP_WORDS=(cyk {' '.join(words)}); COMP_CWORD={len(words)}; _cyk cyk {words[-1]} {('cyk', *words)[-2]}"
+        call = (
+            f"COMP_WORDS=(cyk {' '.join(words)}); COMP_CWORD={len(words)}; _cyk cyk {words[-1]} {('cyk', *words)[-2]}"
+        )
         script = f'{cyk("--completions", "bash").stdout}\n{call}; echo "${{COMPREPLY[@]}}"'
         return subprocess.run(["bash", "-c", script], capture_output=True, text=True, check=True).stdout.split()
 

@@ -1,0 +1,189 @@
+
+#include "base/parallel.h"
+#include "bridge.h"
+#include "commands/loading.h"
+#include "engines/table_chart.h"
+#include "learning/train.h"
+#include "parser/rejection.h"
+#include "parser/weighted_parser.h"
+
+namespace cyk::v1 {
+namespace {
+
+cyk::Input cut(const Parser::Data& data, const Input& input) {
+  if (const auto* const text = std::get_if<std::string>(&input)) return {data.parser->alphabet(), *text};
+  return {data.parser->alphabet(), std::get<std::vector<std::string>>(input)};
+}
+
+// Calls `answer(parser, input, budget)` in the core's terms.
+template <class Answer>
+auto ask(const Parser::Data& data, const Input& input, Answer answer) {
+  return guarded([&] {
+    Budget budget(data.limits);
+    budget.poll();
+    return answer(*data.parser, cut(data, input), budget);
+  });
+}
+
+Verdict explain(const cyk::Parser& parser, const cyk::Input& input, const cyk::Verdict& verdict, Budget& budget) {
+  if (verdict.accepted) return {true};
+  cyk::Rejection why = explain_rejection(parser, input, verdict, budget);
+  return {false, Rejection{why.offset, why.token, why.place.line, why.place.column, std::move(why.expected),
+                           std::move(why.message)}};
+}
+
+}  // namespace
+
+// Each member refers to those before it.
+struct Trees::Data {
+  Data(const Parser& owner, Input text)
+      : parser(owner),
+        given(std::move(text)),
+        input(cut(parser.data(), given)),
+        budget(parser.data().limits),
+        parse(parser.data().parser->parse(input, budget)),
+        verdict(explain(*parser.data().parser, input, parse.verdict, budget)) {}
+
+  Parser parser;
+  Input given;
+  cyk::Input input;
+  Budget budget;
+  Parse parse;
+  Verdict verdict;
+};
+
+const Verdict& Trees::verdict() const { return data_->verdict; }
+
+std::optional<Tree> Trees::next() {
+  // An exception may leave the sequence half way to its next tree, so it ends there.
+  std::unique_ptr<TreeSequence> trees = std::move(data_->parse.trees);
+  const std::optional<cyk::Tree> tree = trees ? guarded([&] { return trees->next(); }) : std::nullopt;
+  if (!tree) return std::nullopt;
+  data_->parse.trees = std::move(trees);
+  return publish(*tree, data_->input, data_->parser.data().view);
+}
+
+bool Trees::is_infinite() {
+  return data_->parse.trees && guarded([&] { return data_->parse.trees->is_infinite(); });
+}
+
+Parser::Parser(Grammar grammar, ParserOptions options) {
+  data_ = guarded([&] {
+    std::shared_ptr<const cyk::Parser> parser = grammar.data().parser;
+    if (const Engine engine = engine_named(options.engine); engine != parser->engine()) {
+      parser = std::make_shared<const cyk::Parser>(parser->grammar(), engine);
+    }
+    Limits limits{options.max_memory, options.timeout, options.threads};
+    if (options.watcher) limits.watcher = [watcher = options.watcher](double, double) { watcher(); };
+    TreeView view(parser->grammar());
+    if (!options.keep.empty()) view.keep_only(parser->grammar(), options.keep);
+    return std::make_shared<const Data>(Data{std::move(grammar), std::move(options), parser, limits, std::move(view)});
+  });
+}
+
+const Grammar& Parser::grammar() const { return data_->grammar; }
+
+const ParserOptions& Parser::options() const { return data_->options; }
+
+Verdict Parser::check(const Input& input) const {
+  return ask(*data_, input, [](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
+    return explain(parser, tokens, parser.check(tokens, budget), budget);
+  });
+}
+
+std::optional<Tree> Parser::parse(const Input& input) const {
+  return ask(*data_, input, [&](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
+    const Parse parse = parser.parse(tokens, budget);
+    const std::optional<cyk::Tree> tree = parse.trees ? parse.trees->next() : std::nullopt;
+    return tree ? std::optional(publish(*tree, tokens, data_->view)) : std::nullopt;
+  });
+}
+
+std::vector<std::optional<Tree>> Parser::parse_many(std::span<const Input> inputs) const {
+  std::vector<std::optional<Tree>> trees(inputs.size());
+  parallel_for(inputs.size(), Budget(data_->limits).threads(), [&](std::size_t i) { trees[i] = parse(inputs[i]); });
+  return trees;
+}
+
+Trees Parser::trees(Input input) const {
+  return Trees(guarded([&] { return std::make_shared<Trees::Data>(*this, std::move(input)); }));
+}
+
+std::string Parser::count(const Input& input) const {
+  return ask(*data_, input, [](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
+    return parser.count(tokens, budget).count.to_string();
+  });
+}
+
+std::vector<std::vector<std::vector<std::string>>> Parser::table(const Input& input) const {
+  return ask(*data_, input, [](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
+    const std::unique_ptr<TableChart> table = parser.table(tokens, budget);
+    budget.require(std::uint64_t{tokens.size()} * tokens.size() * sizeof(std::string), "the table's names");
+    std::vector<std::vector<std::vector<std::string>>> rows(tokens.size());
+    for (Position length = 1; length <= tokens.size(); ++length) {
+      budget.poll();
+      for (Position start = 0; start + length <= tokens.size(); ++start) {
+        std::vector<std::string>& names = rows[length - 1].emplace_back();
+        for (const SymbolId id : parser.grammar().symbols()) {
+          const cyk::Symbol& symbol = parser.grammar().symbol(id);
+          if (!symbol.terminal && !symbol.hidden && table->derives(id, start, start + length))
+            names.push_back(symbol.name);
+        }
+      }
+    }
+    return rows;
+  });
+}
+
+std::optional<double> Parser::score(const Input& input) const {
+  return ask(*data_, input, [](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
+    const Score score = parser.weighted(budget).score(tokens, budget);
+    return score.verdict.accepted ? std::optional(score.log_prob) : std::nullopt;
+  });
+}
+
+std::vector<Posterior> Parser::posteriors(const Input& input) const {
+  return ask(*data_, input, [](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
+    std::vector<Posterior> posteriors;
+    for (const SpanPosterior& span : parser.weighted(budget).score_with_spans(tokens, 0, budget).spans) {
+      posteriors.push_back({parser.grammar().name(span.symbol), span.start, span.end, span.posterior});
+    }
+    return posteriors;
+  });
+}
+
+ExpectedCounts Parser::expected_counts(std::span<const Input> inputs) const {
+  return guarded([&] {
+    TrainingCorpus corpus;
+    for (const Input& input : inputs) corpus.add(cut(*data_, input).letters());
+    Budget budget(data_->limits);
+    cyk::ExpectedCounts counts = cyk::expected_counts(*data_->parser, corpus, budget);
+    counts.rules.resize(data_->parser->grammar().rule_count());
+    return ExpectedCounts{std::move(counts.rules), counts.log_likelihood, counts.parsed, counts.unparsed};
+  });
+}
+
+ExpectedCounts& ExpectedCounts::operator+=(const ExpectedCounts& more) {
+  of_rules.resize(std::max(of_rules.size(), more.of_rules.size()));
+  for (std::size_t i = 0; i < more.of_rules.size(); ++i) of_rules[i] += more.of_rules[i];
+  log_likelihood += more.log_likelihood;
+  parsed += more.parsed;
+  unparsed += more.unparsed;
+  return *this;
+}
+
+Grammar Parser::reestimate(const ExpectedCounts& counts) const {
+  return guarded([&] {
+    const cyk::Grammar& grammar = data_->parser->grammar();
+    if (counts.of_rules.size() != grammar.rule_count())
+      throw cyk::Error(Fault::usage, "the counts are another grammar's");
+    return publish(without_unused_rules(cyk::reestimate(grammar, counts.of_rules)));
+  });
+}
+
+Grammar Grammar::ready_for_training() const {
+  std::optional<cyk::Grammar> start = starting_grammar(data_->parser->grammar());
+  return start ? publish(std::move(*start)) : *this;
+}
+
+}  // namespace cyk::v1

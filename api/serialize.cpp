@@ -1,0 +1,74 @@
+// A grammar as CBOR. No text format would do: none holds hidden symbols, precedence and weights all together.
+#include <nlohmann/json.hpp>
+
+#include "bridge.h"
+#include "grammar/builder.h"
+
+namespace cyk::v1 {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kSerialVersion = 1;
+
+Json symbol_to_json(const cyk::Symbol& symbol) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> ranges;
+  for (const CharSet::Range& range : symbol.chars.ranges()) ranges.emplace_back(range.first, range.last);
+  return {symbol.name, symbol.terminal, symbol.hidden, symbol.precedence.level, symbol.precedence.associativity,
+          ranges};
+}
+
+cyk::Symbol symbol_from_json(const Json& json) {
+  std::vector<CharSet::Range> ranges;
+  for (const Json& range : json.at(5))
+    ranges.push_back({range.at(0).get<std::uint32_t>(), range.at(1).get<std::uint32_t>()});
+  return {json.at(0), json.at(1), json.at(2), {json.at(3), json.at(4)}, CharSet(std::move(ranges))};
+}
+
+cyk::Grammar grammar_from_json(const Json& json) {
+  const Json& traits = json.at("traits");
+  GrammarBuilder builder({traits.at(0), traits.at(1), traits.at(2), traits.at(3)});
+  std::vector<SymbolId> symbols;
+  for (const Json& symbol : json.at("symbols")) symbols.push_back(builder.copy_symbol(symbol_from_json(symbol)));
+  builder.set_start(symbols.at(json.at("start")));
+  for (const Json& rule : json.at("rules")) {
+    std::vector<SymbolId> body;
+    for (const Json& symbol : rule.at(1)) body.push_back(symbols.at(symbol));
+    builder.add_rule(symbols.at(rule.at(0)), body, rule.at(2), {rule.at(3), rule.at(4)});
+  }
+  return std::move(builder).build();
+}
+
+}  // namespace
+
+std::string Grammar::serialize() const {
+  const cyk::Grammar& grammar = data_->parser->grammar();
+  const GrammarTraits& traits = grammar.traits();
+  Json json{{"version", kSerialVersion},
+            {"traits", {traits.format, traits.tokenization, traits.weighted, traits.directives}},
+            {"start", grammar.start().value},
+            {"rules", Json::array()}};
+  for (const SymbolId id : grammar.symbols()) json["symbols"].push_back(symbol_to_json(grammar.symbol(id)));
+  for (const RuleId id : grammar.rules()) {
+    const cyk::Rule rule = grammar.rule(id);
+    Json body = Json::array();
+    for (const SymbolId symbol : rule.body) body.push_back(symbol.value);
+    json["rules"].push_back(
+        {rule.head.value, std::move(body), rule.weight, rule.precedence.level, rule.precedence.associativity});
+  }
+  std::string bytes;
+  Json::to_cbor(json, bytes);
+  return bytes;
+}
+
+Grammar Grammar::deserialize(std::string_view bytes) {
+  try {
+    if (const Json json = Json::from_cbor(bytes); json.at("version") == kSerialVersion)
+      return publish(grammar_from_json(json));
+  } catch (const std::exception& error) {
+    throw publish(cyk::Error(Fault::grammar, std::string("the serialized grammar is damaged: ") + error.what()));
+  }
+  throw publish(cyk::Error(Fault::grammar, "the grammar was serialized by a later version of cyk"));
+}
+
+}  // namespace cyk::v1

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cyk/export.h"
+
+namespace cyk::v1 {
+
+/// A node or a leaf of a parse tree, in the grammar's own rules. It is immutable and owns its text. Copies are cheap,
+/// and no operation recurses, so any depth is safe.
+class CYK_API Tree {
+ public:
+  bool is_leaf() const;
+  /// The nonterminal of a node, or the text of a leaf.
+  std::string_view label() const;
+  /// Token positions, from 0; the end is exclusive.
+  std::size_t start() const;
+  std::size_t end() const;
+  /// The natural logarithm of the product of the weights from here down; none without weights.
+  std::optional<double> log_prob() const;
+
+  std::vector<Tree> children() const;
+  std::vector<std::string_view> leaves() const;
+
+  /// In brackets, on one line.
+  std::string to_string() const;
+  /// Drawn as text, markdown, html, latex, svg or dot.
+  std::string render(const std::string& format = "text") const;
+
+  /// An exact copy as bytes, for another process on the same kind of machine.
+  std::string serialize() const;
+  static Tree deserialize(std::string_view bytes);
+
+  /// By shape, labels and positions.
+  bool operator==(const Tree& other) const;
+
+  struct Data;
+  Tree(std::shared_ptr<const Data> data, std::size_t node) : data_(std::move(data)), node_(node) {}
+
+ private:
+  std::shared_ptr<const Data> data_;
+  std::size_t node_;
+};
+
+}  // namespace cyk::v1

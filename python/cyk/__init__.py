@@ -1,0 +1,42 @@
+"""Parse with any context-free grammar: exact trees, counts and probabilities, in the grammar's own rules.
+
+>>> import cyk
+>>> cyk.Parser(cyk.Grammar.from_string("S -> aSb | ε")).parse("aabb")
+(S a (S a (S) b) b)
+"""
+
+from cyk._core import ExpectedCounts, Tree, Trees, version
+from cyk.errors import Error, FileError, GrammarError, GrammarWarning, InputError, LimitError, Rejected, UsageError
+from cyk.grammar import Grammar, Rule, Symbol
+from cyk.parser import Parser, Posteriors, Table, Verdict
+from cyk.report import Report, run
+from cyk.treebank import Training, eval, induce, train
+
+__version__ = version()
+
+__all__ = [
+    "Error",
+    "ExpectedCounts",
+    "FileError",
+    "Grammar",
+    "GrammarError",
+    "GrammarWarning",
+    "InputError",
+    "LimitError",
+    "Parser",
+    "Posteriors",
+    "Rejected",
+    "Report",
+    "Rule",
+    "Symbol",
+    "Table",
+    "Training",
+    "Tree",
+    "Trees",
+    "UsageError",
+    "Verdict",
+    "eval",
+    "induce",
+    "run",
+    "train",
+]
