@@ -13,13 +13,14 @@ struct UnitStep {
   BinaryRuleId rule;
   SymbolId child;    // may be a terminal
   SymbolId sibling;  // it derives the empty word; none in a unit rule
+  bool child_is_right = false;
 };
 
 template <class Visit>
 void for_each_unit_step(const BinaryForm& form, BinaryRuleId id, Visit visit) {
   const BinaryRule& rule = form.rule(id);
   if (rule.is_unit() || (rule.is_pair() && form.is_nullable(rule.right))) visit(UnitStep{id, rule.left, rule.right});
-  if (rule.is_pair() && form.is_nullable(rule.left)) visit(UnitStep{id, rule.right, rule.left});
+  if (rule.is_pair() && form.is_nullable(rule.left)) visit(UnitStep{id, rule.right, rule.left, true});
 }
 
 // Immutable. A sum without bound is kDiverges, and is an error only once an answer depends on it.

@@ -1,8 +1,8 @@
-// The inner loops of the weighted engine, written once over a semiring, each with its reverse for the outside pass.
+// The inner loops of the weighted engine, written once over a semiring, and their reverses for the outside pass.
 //
-// A row holds one symbol's weights over the spans that end at one position, a lane for each start. The forward loops
-// are in docs/engines/weighted.md. The reverse loops keep the outside weight of each stored number at a fixed distance
-// from that number, called the shadow.
+// A row holds one symbol's weights over the spans that end at one position, a lane for each start; see
+// docs/engines/weighted.md. The reverse loops keep the outside weight of each stored number at a fixed distance from
+// that number, in its shadow.
 #pragma once
 
 #include <array>
@@ -15,13 +15,15 @@
 
 namespace cyk::kernels {
 
-// Rows are aligned to, and a multiple of, this many lanes.
-constexpr std::uint32_t kLaneGroup = 8;
-
-// The widest row.
+// The width of a row is a multiple of the first, and at most the second.
+constexpr std::uint32_t kLaneStep = 4;
 constexpr std::uint32_t kMaxLanes = 32;
+// The widest vector.
+constexpr std::uint32_t kBlockLanes = 8;
+// The heads that one word can mark.
+constexpr std::uint32_t kChunkHeads = 64;
 
-constexpr std::uint32_t whole_groups(std::uint32_t lanes) { return (lanes + kLaneGroup - 1) / kLaneGroup * kLaneGroup; }
+constexpr std::uint32_t round_up(std::uint32_t count, std::uint32_t step) { return (count + step - 1) / step * step; }
 
 // The symbols that derive one span, and their weights.
 struct WeightedCell {
@@ -37,100 +39,118 @@ struct PackedRows {
   double* rows = nullptr;
   std::uint32_t width = 0;
 
-  // The row of `symbol`, or null if it is not live.
+  // Null if `symbol` is not live.
   double* find(std::uint32_t symbol) const {
     const std::uint64_t word = live[symbol / 64];
     const std::uint64_t bit = std::uint64_t{1} << (symbol % 64);
     if ((word & bit) == 0) return nullptr;
-    return rows +
-           (std::size_t{ranks[symbol / 64] + static_cast<std::uint32_t>(std::popcount(word & (bit - 1)))} * width);
+    return rows + (std::size_t{ranks[symbol / 64]} + static_cast<std::size_t>(std::popcount(word & (bit - 1)))) * width;
   }
 };
 
-// All the rules of `head` that wait for one right child: their weights times their left children, summed.
-struct WaitingRow {
+// A prefix symbol has one rule, of weight one, so it waits with its left child's own row.
+struct WaitingPrefix {
   double* row;
   std::uint32_t head;
 };
-using WaitingList = std::span<const WaitingRow>;
 
-// Sums rows by symbol. Between uses every row is zero, every flag is clear and the list is empty.
-struct RowAccumulator {
-  double* rows = nullptr;  // `width` lanes for each symbol
-  std::uint8_t* flags = nullptr;
-  std::uint32_t* touched = nullptr;  // the symbols whose flags are set, with room for one more
-  std::uint32_t size = 0;
-  std::uint32_t width = 0;
+// What waits at one position for one right child. Each head has a row: the sum over its rules of the rule's weight
+// times the left child's row.
+struct WaitingList {
+  double* rows = nullptr;
+  std::uint32_t* heads = nullptr;
+  WaitingPrefix* prefixes = nullptr;
+  std::uint32_t head_count = 0;
+  std::uint32_t prefix_count = 0;
 
-  // The symbol's row. It has no branch, which could not be predicted. Loops call it on a local copy of the accumulator,
-  // which can live in registers: a store to a flag might alias the original.
-  double* touch(std::uint32_t symbol) {
-    touched[size] = symbol;
-    size += 1U - flags[symbol];
-    flags[symbol] = 1;
-    return rows + std::size_t{symbol} * width;
+  bool empty() const { return head_count + prefix_count == 0; }
+
+  template <class Visit>
+  void for_each(std::uint32_t width, Visit visit) const {
+    for (std::uint32_t i = 0; i < head_count; ++i) visit(heads[i], rows + std::size_t{i} * width);
+    for (std::uint32_t i = 0; i < prefix_count; ++i) visit(prefixes[i].head, prefixes[i].row);
   }
 };
 
-// Up to 64 left children of one right child, as a word of a bit set. Their pairs are numbered consecutively.
+// Sums rows by symbol. Between columns every row is zero and every flag is clear.
+struct RowAccumulator {
+  double* rows = nullptr;
+  std::uint8_t* flags = nullptr;  // whether a row was touched; a multiple of 64 of them
+  std::uint32_t stride = 0;       // the width, rounded up to kBlockLanes
+
+  double* touch(std::uint32_t symbol) const {
+    flags[symbol] = 1;
+    return rows + std::size_t{symbol} * stride;
+  }
+};
+
+// Up to 64 left children, as a word of a bit set. They are numbered consecutively from `first`.
 struct LeftChildren {
   std::uint64_t mask;
   std::uint32_t word;
-  std::uint32_t first_pair;
+  std::uint32_t first;
 };
 
-constexpr std::uint32_t kNoHelper = ~std::uint32_t{0};
-
-// The rules with the same two children: a range that ends where the next pair's begins, and perhaps a helper symbol
-// that stands for just this pair, with the weight one.
-struct RulePair {
-  std::uint32_t first_rule;
-  std::uint32_t helper;
-};
-
-// The rules of two symbols, sorted by right child and then by left child.
-struct PairRules {
-  const RulePair* pairs;
+// The rules of one right child and up to kChunkHeads heads, sorted by left child.
+struct RuleChunk {
+  std::span<const LeftChildren> left_children;
   const std::uint32_t* heads;
-  const double* weights;
 };
 
-// For each symbol, the total weight of the unit steps that lead to it from each ancestor, in blocks of kLaneGroup.
+struct RightChildRules {
+  std::span<const RuleChunk> chunks;
+  std::span<const LeftChildren> prefix_children;
+  std::uint32_t head_count = 0;
+  std::uint32_t prefix_count = 0;
+};
+
+// What the rules of every right child are applied with, at one position.
+struct RuleContext {
+  const std::uint32_t* first_rule;  // by the number of a chunk's left child, and one more
+  const std::uint32_t* rules;       // the left child times kChunkHeads, plus the head's number in its chunk
+  const std::uint32_t* prefixes;    // by the number of a prefix's left child
+  const double* weights;
+  const std::uint64_t* live;
+  double* const* rows;  // of each live symbol
+};
+
+// For each symbol, the total weight of the unit steps that lead to it from each ancestor, in blocks of kBlockLanes.
 struct ClosureRows {
   const std::uint32_t* first_block;     // for each symbol, and one more
   const std::uint32_t* first_ancestor;  // for each block
   const double* weights;
-  std::uint32_t width;  // the number of symbols, rounded up to kLaneGroup
-};
-
-// What `expect` works on: the rules of one right child, and the left children at one position.
-struct Expectation {
-  std::span<const LeftChildren> left_children;
-  PairRules rules;
-  PackedRows left;
+  std::uint32_t symbol_count;
 };
 
 // The loops over rows of one width.
 struct RowKernels {
   // Adds to `sums`, for each symbol of `cell`, its weight times each row that waits for it. `sums` may be wider.
-  void (*advance)(const WeightedCell& cell, const WaitingList* waiting, RowAccumulator& sums);
+  void (*advance)(const WeightedCell& cell, const WaitingList* waiting, RowAccumulator sums);
 
-  // Adds to `sums` each rule's weight times its left child's row. A helper needs no sum: it goes to `helpers`, which
-  // has room for one more, with its left child's own row. Returns the number of those.
-  std::uint32_t (*expect)(const Expectation& work, RowAccumulator& sums, WaitingRow* helpers);
+  // Empties the rows of `sums` that are in the bit set `touched`. Those also in `live` go to consecutive rows at
+  // `target`, and `rows` is told where.
+  void (*drain)(RowAccumulator sums, std::span<const std::uint64_t> touched, const std::uint64_t* live, double* target,
+                double** rows);
 
-  // Moves the rows of `symbols` out of `sums` into consecutive rows at `target`, or just clears them if that is null.
-  void (*drain)(RowAccumulator& sums, std::span<const std::uint32_t> symbols, double* target);
+  // Fills `list`, whose arrays have room for all of `rules`. `zeros` is kChunkHeads rows of zeros, before and after.
+  void (*expect)(const RightChildRules& rules, const RuleContext& context, double* zeros, WaitingList& list);
 };
 
 struct WeightedKernels {
-  std::array<RowKernels, kMaxLanes / kLaneGroup> by_width;
+  std::array<RowKernels, kMaxLanes / kLaneStep> by_width;
 
-  // Closes `cell` under unit steps, in place, keeping the symbols in the bit set `wanted`.
-  // `dense` is `closure.width` zeros, before and after.
+  // Turns flags into a bit set.
+  void (*read_flags)(const std::uint8_t* flags, std::span<std::uint64_t> words);
+
+  // Lists in `cell` what one lane of `sums` holds for the first `symbol_count` symbols, if they are in `wanted`.
+  void (*gather)(RowAccumulator sums, std::uint32_t lane, std::uint32_t symbol_count, const std::uint64_t* wanted,
+                 WeightedCell& cell);
+
+  // Closes `cell` under unit steps, in place, keeping the symbols in `wanted`. `dense` is a zero for each symbol,
+  // rounded up to kBlockLanes, before and after.
   void (*close)(WeightedCell& cell, const ClosureRows& closure, const std::uint64_t* wanted, double* dense);
 
-  const RowKernels& rows(std::uint32_t width) const { return by_width[width / kLaneGroup - 1]; }
+  const RowKernels& rows(std::uint32_t width) const { return by_width[width / kLaneStep - 1]; }
 };
 
 // `outside[head]` points to the outside weights of what the forward loop added to `head`, or is null for none.
@@ -138,11 +158,12 @@ struct OutsideKernels {
   void (*advance)(const WeightedCell& cell, const WaitingList* waiting, std::uint32_t width,
                   const double* const* outside, std::size_t shadow);
 
-  // Turns the shadow of `cell` from the weights after unit steps into those before. `dense` is as for `close`.
+  // Turns the shadow of `cell` from the weights after unit steps into those before.
   void (*close)(const WeightedCell& cell, const ClosureRows& closure, double* dense, std::size_t shadow);
 
   // Also adds to `gradient` the derivative by each rule's weight.
-  void (*expect)(const Expectation& work, const double* const* outside, std::size_t shadow, double* gradient);
+  void (*expect)(const RightChildRules& rules, const RuleContext& context, std::uint32_t width,
+                 const double* const* outside, std::size_t shadow, double* gradient);
 };
 
 // The loops for this processor.

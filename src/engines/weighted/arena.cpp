@@ -1,9 +1,9 @@
 #include "engines/weighted/arena.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <utility>
+
+#include "base/large_vector.h"
 
 namespace cyk {
 
@@ -19,9 +19,7 @@ void RowArena::open_block(std::size_t least) {
     const std::size_t alignment = huge ? kHugePage : kAlignment;
     auto* const bytes = static_cast<std::byte*>(::operator new(capacity + shadow_, std::align_val_t{alignment}));
     Block block{{bytes, {alignment}}, capacity};
-#if defined(MADV_HUGEPAGE) && !defined(__EMSCRIPTEN__)
-    if (huge) madvise(bytes, capacity + shadow_, MADV_HUGEPAGE);
-#endif
+    if (huge) prefer_huge_pages(bytes, capacity + shadow_);
     blocks_.insert(blocks_.begin() + static_cast<std::ptrdiff_t>(open_blocks_), std::move(block));
   }
   base_ = blocks_[open_blocks_].bytes.get();

@@ -20,6 +20,15 @@ class RowArena {
 
   static std::size_t huge_block_for(std::size_t bytes) { return (bytes / kHugePage + 1) * kHugePage; }
 
+  // Room for `count` items, which the next request takes again but for what `keep_until` keeps.
+  template <class T>
+  T* borrow(std::size_t count, std::size_t alignment = alignof(T)) {
+    T* const items = take<T>(count, alignment);
+    keep_until(items);
+    return items;
+  }
+  void keep_until(const void* end) { at_ = static_cast<std::size_t>(static_cast<const std::byte*>(end) - base_); }
+
   template <class T>
   T* take(std::size_t count, std::size_t alignment = alignof(T)) {
     std::size_t begin = (at_ + alignment - 1) & ~(alignment - 1);
@@ -29,6 +38,13 @@ class RowArena {
     }
     at_ = begin + count * sizeof(T);
     return reinterpret_cast<T*>(base_ + begin);
+  }
+
+  template <class T>
+  T* take_filled(std::size_t count, T value) {
+    T* const items = take<T>(count, kAlignment);
+    std::uninitialized_fill_n(items, count, value);
+    return items;
   }
 
   // Sets the shadow of everything given out so far.

@@ -7,7 +7,6 @@ namespace cyk {
 namespace {
 
 using kernels::WaitingList;
-using kernels::WaitingRow;
 using kernels::WeightedCell;
 
 constexpr std::string_view kWeightedChart = "the weighted chart";
@@ -16,8 +15,6 @@ constexpr Position kShortestThreadedInput = 65;
 
 template <class Semiring>
 constexpr bool kNeedsScales = std::is_same_v<Semiring, RealSemiring>;
-
-bool has_bit(const std::uint64_t* words, std::uint32_t bit) { return (words[bit / 64] >> (bit % 64) & 1) != 0; }
 
 template <class T>
 T* copy_into(RowArena& arena, const T* items, std::size_t count) {
@@ -50,48 +47,45 @@ class RowChart<Semiring>::ColumnFiller {
         lanes_(std::min(end - strip.begin, kStripWidth)),
         allowed_(chart.allowed(end)),
         scratch_(scratch),
+        width_(kernels::round_up(lanes_, kernels::kLaneStep)),
         sums_(scratch.sums) {
-    sums_.width = kernels::whole_groups(lanes_);
+    sums_.stride = kernels::round_up(lanes_, kernels::kBlockLanes);
   }
 
   void run() {
     for (std::size_t i = strip_.waiting_ends.size(); i-- > 0 && strip_.waiting_ends[i] >= strip_.begin + lanes_;) {
       advance(strip_.waiting_ends[i], chart_.cell(strip_.waiting_ends[i], end_));
     }
-    if (sums_.size == 0 && end_ > strip_.begin + lanes_) return;
+    if (!advanced_ && end_ > strip_.begin + lanes_) return;
     finish_cells();
-    pack_rows();
-    if (end_ < chart_.length()) expect();
+    if (pack_rows() && end_ < chart_.length()) expect();
   }
 
  private:
   void advance(Position split, const WeightedCell& cell) {
     const RowColumn& left = strip_.column(split);
-    if (cell.size != 0 && left.waiting != nullptr) kernels_.rows(left.rows.width).advance(cell, left.waiting, sums_);
+    if (cell.size == 0 || left.waiting == nullptr) return;
+    kernels_.rows(left.rows.width).advance(cell, left.waiting, sums_);
+    advanced_ = true;
   }
-
-  double& sum(std::uint32_t slot, Position lane) const { return sums_.rows[std::size_t{slot} * sums_.width + lane]; }
 
   // The shortest span first, since each is a right child in the longer ones.
   void finish_cells() {
-    column_.cells = arena_.take<WeightedCell>(kStripWidth);
-    std::uninitialized_fill_n(column_.cells, kStripWidth, WeightedCell{});
-    scratch_.slots.clear();
     for (Position lane = lanes_; lane-- > 0;) {
       const Position start = strip_.begin + lane;
       WeightedCell cell = start + 1 == end_ ? enter_token() : gather(lane);
       if (cell.size == 0) continue;
       kernels_.close(cell, tables_.closure(), allowed_.before, scratch_.dense);
+      if (column_.cells == nullptr) column_.cells = arena_.take_filled(lanes_, WeightedCell{});
       column_.cells[lane] = {copy_into(arena_, cell.symbols, cell.size), copy_into(arena_, cell.values, cell.size),
                              cell.size};
       if (lane > 0) advance(start, cell);
     }
     // Only now, since a vector load just after a store to one of its lanes would stall.
-    for (Position lane = 0; lane < lanes_; ++lane) {
+    const kernels::RowAccumulator sums = sums_;
+    for (Position lane = 0; column_.cells != nullptr && lane < lanes_; ++lane) {
       const WeightedCell cell = column_.cells[lane];
-      kernels::RowAccumulator sums = sums_;
       for (std::uint32_t i = 0; i < cell.size; ++i) sums.touch(cell.symbols[i])[lane] = cell.values[i];
-      sums_.size = sums.size;
     }
   }
 
@@ -109,73 +103,51 @@ class RowChart<Semiring>::ColumnFiller {
     return {scratch_.cell_symbols.data(), scratch_.cell_values.data(), size};
   }
 
-  WeightedCell gather(Position lane) {
-    for (const std::uint32_t slot : std::span(sums_.touched, sums_.size).subspan(seen_)) {
-      if (slot < layout_.cell_slot_count() && has_bit(allowed_.before, slot)) scratch_.slots.push_back(slot);
-    }
-    seen_ = sums_.size;
+  WeightedCell gather(Position lane) const {
     WeightedCell cell{scratch_.cell_symbols.data(), scratch_.cell_values.data(), 0};
-    const double* const lanes = sums_.rows + lane;
-    const std::size_t width = sums_.width;
-    for (const std::uint32_t slot : scratch_.slots) {
-      const double value = lanes[slot * width];
-      cell.symbols[cell.size] = slot;
-      cell.values[cell.size] = value;
-      cell.size += value > Semiring::kZero ? 1 : 0;
-    }
+    kernels_.gather(sums_, lane, layout_.cell_slot_count(), allowed_.before, cell);
     return cell;
   }
 
-  // Moves the sums that the next token allows into the column, in the order of their slots.
-  void pack_rows() {
-    const std::size_t words = layout_.words_per_set();
-    auto* const live = arena_.take<std::uint64_t>(words);
-    auto* const ranks = arena_.take<std::uint32_t>(words);
-    std::fill_n(live, words, 0);
-    std::uint32_t* const slots = sums_.touched;
-    std::uint32_t unwanted = 0;
-    for (const std::uint32_t slot : std::span(slots, std::exchange(sums_.size, 0))) {
-      const std::uint64_t bit = allowed_.before[slot / 64] & (std::uint64_t{1} << (slot % 64));
-      live[slot / 64] |= bit;
-      slots[unwanted] = slot;
-      unwanted += bit == 0 ? 1 : 0;
-    }
-    const kernels::RowKernels& loops = kernels_.rows(sums_.width);
-    loops.drain(sums_, {slots, unwanted}, nullptr);
-
+  // Moves the sums that the next token allows into the column, and says whether there are any.
+  bool pack_rows() {
+    const std::span<std::uint64_t> touched = scratch_.touched;
+    kernels_.read_flags(sums_.flags, touched);
+    auto* const live = arena_.take<std::uint64_t>(touched.size());
+    auto* const ranks = arena_.take<std::uint32_t>(touched.size());
     std::uint32_t count = 0;
-    for (std::uint32_t word = 0; word < words; ++word) {
-      ranks[word] = count;
-      for_each_bit({live + word, 1},
-                   [&](std::size_t bit) { slots[count++] = word * 64 + static_cast<std::uint32_t>(bit); });
+    for (std::size_t word = 0; word < touched.size(); ++word) {
+      live[word] = touched[word] & allowed_.before[word];
+      ranks[word] = std::exchange(count, count + static_cast<std::uint32_t>(std::popcount(live[word])));
     }
-    column_.rows = {live, ranks, take_rows(count), sums_.width};
-    loops.drain(sums_, {slots, count}, column_.rows.rows);
+    auto* const rows = arena_.take<double>(std::size_t{count} * width_, row_alignment());
+    kernels_.rows(width_).drain(sums_, touched, live, rows, scratch_.rows.data());
+    if (count > 0) column_.rows = {live, ranks, rows, width_};
+    return count > 0;
   }
 
-  double* take_rows(std::size_t count) { return arena_.take<double>(count * sums_.width, RowArena::kAlignment); }
+  std::size_t row_alignment() const { return width_ == sums_.stride ? RowArena::kAlignment : RowArena::kAlignment / 2; }
 
   // Applies the rules to this column's rows, once for all the spans that will start here.
   void expect() {
-    const kernels::RowKernels& loops = kernels_.rows(sums_.width);
+    const kernels::RowKernels& loops = kernels_.rows(width_);
+    const kernels::RuleContext context =
+        layout_.pairs().context(tables_.pair_weights(), column_.rows.live, scratch_.rows.data());
     WaitingList* lists = nullptr;
     for_each_bit({allowed_.from, words_for_bits(layout_.cell_slot_count())}, [&](std::size_t right) {
-      const auto work = layout_.expectation(static_cast<std::uint32_t>(right), tables_.pair_weights(), column_.rows);
-      const std::uint32_t helpers = loops.expect(work, sums_, scratch_.helpers);
-      const std::span<const std::uint32_t> heads(sums_.touched, std::exchange(sums_.size, 0));
-      if (helpers + heads.size() == 0) return;
-      if (lists == nullptr) {
-        column_.waiting = lists = arena_.take<WaitingList>(layout_.cell_slot_count());
-        std::uninitialized_fill_n(lists, layout_.cell_slot_count(), WaitingList());
-        strip_.waiting_ends.push_back(end_);
-      }
-      auto* const items = arena_.take<WaitingRow>(helpers + heads.size());
-      double* const rows = take_rows(heads.size());
-      loops.drain(sums_, heads, rows);
-      for (std::size_t i = 0; i < heads.size(); ++i) items[i] = {rows + i * sums_.width, heads[i]};
-      std::copy_n(scratch_.helpers, helpers, items + heads.size());
-      lists[right] = {items, helpers + heads.size()};
+      const kernels::RightChildRules& rules = layout_.pairs()[Slot(right)];
+      WaitingList list{arena_.borrow<double>(std::size_t{rules.head_count} * width_, row_alignment()),
+                       scratch_.heads.data(), scratch_.prefixes.data()};
+      loops.expect(rules, context, scratch_.chunk_zeros, list);
+      if (list.empty()) return;
+      arena_.keep_until(list.rows + std::size_t{list.head_count} * width_);
+      list.heads = copy_into(arena_, list.heads, list.head_count);
+      list.prefixes = copy_into(arena_, list.prefixes, list.prefix_count);
+      if (lists == nullptr) lists = arena_.take_filled(layout_.cell_slot_count(), WaitingList());
+      lists[right] = list;
     });
+    column_.waiting = lists;
+    if (lists != nullptr) strip_.waiting_ends.push_back(end_);
   }
 
   RowChart& chart_;
@@ -189,8 +161,9 @@ class RowChart<Semiring>::ColumnFiller {
   Position lanes_;
   RowLayout::Allowed allowed_;
   RowScratch& scratch_;
-  kernels::RowAccumulator& sums_;
-  std::uint32_t seen_ = 0;  // how many of the touched slots `gather` has looked at
+  std::uint32_t width_;
+  kernels::RowAccumulator sums_;
+  bool advanced_ = false;
 };
 
 template <class Semiring>

@@ -11,49 +11,56 @@ RowForest::RowForest(const RowTables<ViterbiSemiring>& tables, std::span<const L
 }
 
 void RowForest::expand(Node node, std::vector<ScoredEdge>& edges) {
-  const BinaryForm& form = layout_.form();
+  if (node.start == node.end) {
+    add_empty_edges(node, edges);
+    return;
+  }
   const Position start = std::min(turn(node.start), turn(node.end));
   const Position end = std::max(turn(node.start), turn(node.end));
+  const auto add_step = [&](const UnitStep& step, double child) {
+    if (child != kLogZero)
+      edges.push_back({{step.rule, step.child_is_right ? node.start : node.end}, weights_.step(step) + child});
+  };
+  const Slot head = layout_.slot(node.symbol);
+  for (const UnitStep& step : layout_.inner_steps_of(head))
+    add_step(step, chart_.weight(layout_.slot(step.child), start, end));
+  if (start + 1 == end) {
+    layout_.for_each_entry(chart_.letter(start), [&](Slot slot, const UnitStep* step) {
+      if (slot == head) add_step(*step, 0);
+    });
+    return;
+  }
   list_splits(start, end);
-  for (const BinaryRuleId id : form.rules_of(node.symbol)) {
-    const BinaryRule& rule = form.rule(id);
-    const auto add = [&](Position split, double children) {
-      if (children != kLogZero) edges.push_back({{id, split}, weights_.rule(id) + children});
-    };
-    if (!rule.is_pair()) {
-      if (rule.is_unit()) add(node.end, best({rule.left, node.start, node.end}));
-      if (rule.is_empty() && start == end) add(node.end, 0);
-      continue;
-    }
-    for (std::uint32_t i = first_split_[layout_.right(rule)]; i != kNoSplit; i = splits_[i].next) {
+  for (const PairRule& rule : layout_.pair_rules_of(node.symbol)) {
+    for (std::uint32_t i = first_split_[rule.right]; i != kNoSplit; i = splits_[i].next) {
       const Split& split = splits_[i];
-      add(turn(split.position), chart_.weight(layout_.left(rule), start, split.position) + split.weight);
-    }
-    if (form.is_nullable(rule.right))
-      add(node.end, best({rule.left, node.start, node.end}) + weights_.empty(rule.right));
-    if (form.is_nullable(rule.left) && start < end) {
-      add(node.start, weights_.empty(rule.left) + best({rule.right, node.start, node.end}));
+      const double* const row = split.left_rows->find(rule.left.value);
+      const double left = row != nullptr ? row[start % kernels::kMaxLanes] : kLogZero;
+      if (left != kLogZero)
+        edges.push_back({{rule.id, turn(split.position)}, weights_.rule(rule.id) + left + split.weight});
     }
   }
 }
 
-double RowForest::best(Node node) const {
-  if (node.start == node.end) return weights_.empty(node.symbol);
-  const Position start = std::min(turn(node.start), turn(node.end));
-  const Position size = node.end - node.start;
-  if (!layout_.form().is_terminal(node.symbol)) return chart_.weight(layout_.slot(node.symbol), start, start + size);
-  return size == 1 && layout_.alphabet().matches(chart_.letter(start), node.symbol) ? 0 : kLogZero;
+void RowForest::add_empty_edges(Node node, std::vector<ScoredEdge>& edges) const {
+  for (const BinaryRuleId id : layout_.form().rules_of(node.symbol)) {
+    const BinaryRule& rule = layout_.form().rule(id);
+    const double children = weights_.empty(rule.left) + weights_.empty(rule.right);
+    if (children != kLogZero) edges.push_back({{id, node.end}, weights_.rule(id) + children});
+  }
 }
 
 void RowForest::list_splits(Position start, Position end) {
   for (const Split& split : splits_) first_split_[split.slot] = kNoSplit;
   splits_.clear();
   for (Position position = start + 1; position < end; ++position) {
+    const kernels::PackedRows& left_rows = chart_.column(start, position).rows;
+    if (left_rows.live == nullptr) continue;
     const kernels::WeightedCell cell = chart_.cell(position, end);
     for (std::uint32_t i = 0; i < cell.size; ++i) {
       const Slot slot(cell.symbols[i]);
       const std::uint32_t next = std::exchange(first_split_[slot], static_cast<std::uint32_t>(splits_.size()));
-      splits_.push_back({slot, position, cell.values[i], next});
+      splits_.push_back({slot, position, &left_rows, cell.values[i], next});
     }
   }
 }

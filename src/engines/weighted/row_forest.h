@@ -21,12 +21,13 @@ class RowForest final : public ScoredForest {
   struct Split {
     Slot slot;
     Position position;
+    const kernels::PackedRows* left_rows;
     double weight;
     std::uint32_t next;  // of the same slot
   };
 
   Position turn(Position position) const { return layout_.backward() ? chart_.length() - position : position; }
-  double best(Node node) const;
+  void add_empty_edges(Node node, std::vector<ScoredEdge>& edges) const;
   void list_splits(Position start, Position end);
 
   const RowLayout& layout_;

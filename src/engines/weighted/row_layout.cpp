@@ -30,17 +30,6 @@ struct SmallSet {
   }
 };
 
-// A stable counting sort.
-template <class Key>
-std::vector<BinaryRuleId> sort_by_slot(std::span<const BinaryRuleId> rules, std::size_t slot_count, Key key) {
-  std::vector<std::uint32_t> next(slot_count + 1);
-  for (const BinaryRuleId id : rules) ++next[key(id).value + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<BinaryRuleId> sorted(rules.size());
-  for (const BinaryRuleId id : rules) sorted[next[key(id).value]++] = id;
-  return sorted;
-}
-
 }  // namespace
 
 Direction quicker_direction(const BinaryForm& form) {
@@ -61,7 +50,7 @@ RowLayout::RowLayout(const BinaryForm& form, const Alphabet& alphabet, Direction
   }
   unit_steps_ = {form.symbol_count(), steps};
   number_slots();
-  index_pairs();
+  index_rules();
   number_leads();
   find_lookahead();
 }
@@ -91,38 +80,25 @@ void RowLayout::number_slots() {
   }
 }
 
-void RowLayout::index_pairs() {
-  std::vector<BinaryRuleId> rules;
-  rules.reserve(form_.rule_count());
-  for (const BinaryRuleId id : form_.rules()) {
-    if (form_.rule(id).is_pair()) rules.push_back(id);
+void RowLayout::index_rules() {
+  Groups<Slot, UnitStep>::Pairs steps;
+  pair_rules_.reserve(form_.rule_count());
+  for (const SymbolId head : form_.symbols()) {
+    first_pair_rule_.push_back(static_cast<std::uint32_t>(pair_rules_.size()));
+    for (const BinaryRuleId id : form_.rules_of(head)) {
+      const BinaryRule& rule = form_.rule(id);
+      if (!rule.is_pair()) continue;
+      pair_rules_.push_back({slots_[head], slots_[rule.left], slots_[rule.right], id});
+      if (backward_) std::swap(pair_rules_.back().left, pair_rules_.back().right);
+    }
+    if (form_.is_terminal(head)) continue;
+    for (const UnitStep& step : unit_steps_[head]) steps.emplace_back(this->head(step), step);
   }
-  rules = sort_by_slot(rules, slot_count(), [&](BinaryRuleId id) { return left(form_.rule(id)); });
-  rules = sort_by_slot(rules, slot_count(), [&](BinaryRuleId id) { return right(form_.rule(id)); });
-
-  Groups<Slot, kernels::LeftChildren>::Pairs blocks;
-  heads_.reserve(rules.size());
-  pair_rules_.reserve(rules.size());
-  for (const BinaryRuleId id : rules) {
-    const BinaryRule& rule = form_.rule(id);
-    const std::uint32_t word = left(rule).value / 64;
-    const std::uint64_t bit = std::uint64_t{1} << (left(rule).value % 64);
-    if (blocks.empty() || blocks.back().first != right(rule) || blocks.back().second.word != word) {
-      blocks.push_back({right(rule), {0, word, static_cast<std::uint32_t>(pairs_.size())}});
-    }
-    if ((blocks.back().second.mask & bit) == 0) {
-      blocks.back().second.mask |= bit;
-      pairs_.push_back({static_cast<std::uint32_t>(heads_.size()), kernels::kNoHelper});
-    }
-    if (form_.is_prefix(rule.head)) {
-      pairs_.back().helper = slots_[rule.head].value;
-    } else {
-      heads_.push_back(slots_[rule.head].value);
-      pair_rules_.push_back(id);
-    }
-  }
-  pairs_.push_back({static_cast<std::uint32_t>(heads_.size()), kernels::kNoHelper});
-  left_children_ = {cell_slot_count_, blocks};
+  first_pair_rule_.push_back(static_cast<std::uint32_t>(pair_rules_.size()));
+  inner_steps_ = {slot_count(), steps};
+  const std::span<const PairRule> rules = pair_rules_;
+  const std::size_t users = first_pair_rule_[form_.grammar().symbol_count()];
+  pair_index_ = {rules.first(users), rules.subspan(users), slot_count(), cell_slot_count_};
 }
 
 void RowLayout::number_leads() {
@@ -144,17 +120,13 @@ void RowLayout::find_lookahead() {
   // Rules come head by head, so this is enough to drop repeated edges.
   IndexVector<Slot, Slot> last_head_above_left(slot_count());
   IndexVector<Slot, Slot> last_head_above_right(slot_count());
-  for (const BinaryRuleId id : form_.rules()) {
-    const BinaryRule& rule = form_.rule(id);
-    const Slot head = slots_[rule.head];
+  for (const Slot head : symbols_.ids()) {
     const auto link = [&](Slot leftmost, Slot rightmost) {
       if (std::exchange(last_head_above_left[leftmost], head) != head) first_edges.emplace_back(head, leftmost);
       if (std::exchange(last_head_above_right[rightmost], head) != head) follow_edges.emplace_back(rightmost, head);
     };
-    if (rule.is_pair()) link(left(rule), right(rule));
-    for_each_unit_step(form_, id, [&](const UnitStep& step) {
-      if (!form_.is_terminal(step.child)) link(slots_[step.child], slots_[step.child]);
-    });
+    for (const PairRule& rule : pair_rules_of(symbols_[head])) link(rule.left, rule.right);
+    for (const UnitStep& step : inner_steps_[head]) link(slots_[step.child], slots_[step.child]);
   }
 
   IndexVector<Slot, SmallSet<kMostLeads>> first(slot_count());
@@ -165,11 +137,9 @@ void RowLayout::find_lookahead() {
 
   IndexVector<Slot, SmallSet<kMostLeads>> follow(slot_count());
   follow[slots_[form_.start()]].insert(0);
+  for (const PairRule& rule : pair_rules_) follow[rule.left].add(first[rule.right]);
   for (const Slot right : IndexRange<Slot>{0, cell_slot_count_}) {
-    for (const kernels::LeftChildren& block : left_children_[right]) {
-      for_each_bit({&block.mask, 1}, [&](std::size_t bit) { follow[Slot(block.word * 64 + bit)].add(first[right]); });
-    }
-    if (left_children_[right].empty()) continue;
+    if (pair_index_[right].head_count + pair_index_[right].prefix_count == 0) continue;
     for_each_bit(first[right].words, [&](std::size_t lead) { from_lead_[lead].insert(right.value); });
   }
   gather_reachable(follow, follow_edges);

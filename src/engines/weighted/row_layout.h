@@ -6,14 +6,11 @@
 #include <vector>
 
 #include "base/bits.h"
+#include "engines/weighted/pair_index.h"
 #include "forest/form_weights.h"
 #include "input/alphabet.h"
-#include "kernels/weighted_rows.h"
 
 namespace cyk {
-
-// A symbol that has rows: a nonterminal, a prefix symbol, or a terminal that has a sibling in some rule.
-using Slot = Index<struct SlotTag>;
 
 enum class Direction { forward, backward };
 
@@ -34,18 +31,18 @@ class RowLayout {
   std::uint32_t cell_slot_count() const { return cell_slot_count_; }
   Slot slot(SymbolId symbol) const { return slots_[symbol]; }
   SymbolId symbol(Slot slot) const { return symbols_[slot]; }
-  // Of a pair rule.
-  Slot left(const BinaryRule& rule) const { return slots_[backward_ ? rule.right : rule.left]; }
-  Slot right(const BinaryRule& rule) const { return slots_[backward_ ? rule.left : rule.right]; }
   Slot head(const UnitStep& step) const { return slots_[form_.rule(step.rule).head]; }
 
   // By child. Those of terminals bring a token into its cell; the others are summed beforehand.
   const Groups<SymbolId, UnitStep>& unit_steps() const { return unit_steps_; }
 
-  // The pair rules in the kernels' order, but for those of prefix symbols.
-  std::span<const BinaryRuleId> pair_rules() const { return pair_rules_; }
-  kernels::Expectation expectation(std::uint32_t right, const double* weights, const kernels::PackedRows& left) const {
-    return {left_children_[Slot(right)], {pairs_.data(), heads_.data(), weights}, left};
+  // Those whose child is no terminal.
+  std::span<const UnitStep> inner_steps_of(Slot head) const { return inner_steps_[head]; }
+
+  const PairIndex& pairs() const { return pair_index_; }
+  std::span<const PairRule> pair_rules_of(SymbolId head) const {
+    return std::span(pair_rules_)
+        .subspan(first_pair_rule_[head.value], first_pair_rule_[head.value + 1] - first_pair_rule_[head.value]);
   }
 
   // Two sets of slots, of `words_per_set` words each.
@@ -68,7 +65,7 @@ class RowLayout {
 
  private:
   void number_slots();
-  void index_pairs();
+  void index_rules();
   void number_leads();
   void find_lookahead();
 
@@ -80,10 +77,10 @@ class RowLayout {
   IndexVector<Slot, SymbolId> symbols_;
   std::uint32_t cell_slot_count_ = 0;
 
-  Groups<Slot, kernels::LeftChildren> left_children_;
-  std::vector<kernels::RulePair> pairs_;
-  std::vector<std::uint32_t> heads_;
-  std::vector<BinaryRuleId> pair_rules_;
+  Groups<Slot, UnitStep> inner_steps_;
+  std::vector<PairRule> pair_rules_;  // in the form's order
+  std::vector<std::uint32_t> first_pair_rule_;
+  PairIndex pair_index_;
 
   // A lead is a slot that a token enters, such as a part of speech. Lead 0 is the end of the input. Past kMostLeads
   // they share numbers, which only lets more through.

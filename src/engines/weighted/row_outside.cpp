@@ -19,7 +19,7 @@ class RowOutsidePass {
         expectations_(expectations),
         scratch_(tables_.take_scratch()),
         outside_(layout_.slot_count()),
-        pair_gradient_(layout_.pair_rules().size(), Semiring::kZero),
+        pair_gradient_(layout_.pairs().rule_ids().size(), Semiring::kZero),
         step_gradient_(counts_rules() ? layout_.unit_steps().values().size() : 0, Semiring::kZero) {}
 
   void run(Budget& budget) {
@@ -44,7 +44,7 @@ class RowOutsidePass {
     }
     if (!counts_rules()) return;
     for (std::size_t i = 0; i < pair_gradient_.size(); ++i) {
-      count(layout_.pair_rules()[i], Semiring::times(pair_gradient_[i], tables_.pair_weights()[i]));
+      count(layout_.pairs().rule_ids()[i], Semiring::times(pair_gradient_[i], tables_.pair_weights()[i]));
     }
     count_unit_steps();
   }
@@ -64,12 +64,17 @@ class RowOutsidePass {
 
   // A prefix symbol waits with its left child's own row, so its outside weight is in place already.
   void undo_expecting(const RowColumn& column) {
-    for (std::uint32_t right = 0; column.waiting != nullptr && right < layout_.cell_slot_count(); ++right) {
-      if (column.waiting[right].empty()) continue;
-      for (const kernels::WaitingRow& item : column.waiting[right]) outside_[Slot(item.head)] = item.row + shadow_;
-      kernels_.expect(layout_.expectation(right, tables_.pair_weights(), column.rows), outside_.data(), shadow_,
-                      pair_gradient_.data());
-      for (const kernels::WaitingRow& item : column.waiting[right]) outside_[Slot(item.head)] = nullptr;
+    if (column.waiting == nullptr) return;
+    for_each_row(column.rows, [&](Slot slot, double* row) { scratch_->rows[slot.value] = row; });
+    const kernels::RuleContext context =
+        layout_.pairs().context(tables_.pair_weights(), column.rows.live, scratch_->rows.data());
+    const std::uint32_t width = column.rows.width;
+    for (const Slot right : IndexRange<Slot>{0, layout_.cell_slot_count()}) {
+      const kernels::WaitingList list = column.waiting[right.value];
+      if (list.head_count == 0) continue;
+      for (std::size_t i = 0; i < list.head_count; ++i) outside_[Slot(list.heads[i])] = list.rows + i * width + shadow_;
+      kernels_.expect(layout_.pairs()[right], context, width, outside_.data(), shadow_, pair_gradient_.data());
+      for (std::size_t i = 0; i < list.head_count; ++i) outside_[Slot(list.heads[i])] = nullptr;
     }
   }
 

@@ -49,13 +49,13 @@ class ForwardRows {
       const RowColumn& column = chart_.strips()[strip].column(position);
       if (column.waiting == nullptr) continue;
       for (const Slot right : IndexRange<Slot>{0, chart_.tables().layout().cell_slot_count()}) {
-        for (const kernels::WaitingRow& item : column.waiting[right.value]) {
-          const double* const forward = &rows_[row_offset(strip, item.head)];
+        column.waiting[right.value].for_each(column.rows.width, [&](std::uint32_t head, const double* row) {
+          const double* const forward = &rows_[row_offset(strip, head)];
           double sum = Semiring::kZero;
           for (std::size_t lane = 0; lane < column.rows.width; ++lane)
-            add_product<Semiring>(sum, forward[lane], item.row[lane]);
+            add_product<Semiring>(sum, forward[lane], row[lane]);
           weights[right] = Semiring::plus(weights[right], sum);
-        }
+        });
       }
     }
   }

@@ -3,28 +3,26 @@
 namespace cyk {
 namespace {
 
-using kernels::kLaneGroup;
+using kernels::kBlockLanes;
 using kernels::kMaxLanes;
 
-std::uint32_t closure_width(const RowLayout& layout) { return kernels::whole_groups(layout.cell_slot_count()); }
-
-template <class T>
-T* take_filled(RowArena& arena, std::size_t count, T value) {
-  T* const items = arena.take<T>(count, RowArena::kAlignment);
-  std::fill_n(items, count, value);
-  return items;
+std::uint32_t closure_width(const RowLayout& layout) {
+  return kernels::round_up(layout.cell_slot_count(), kBlockLanes);
 }
 
 }  // namespace
 
 RowScratch::RowScratch(const RowLayout& layout, double zero)
-    : dense(take_filled(memory, closure_width(layout), zero)),
-      helpers(memory.take<kernels::WaitingRow>(layout.slot_count() + 1)),
+    : chunk_zeros(memory.take_filled(std::size_t{kernels::kChunkHeads} * kMaxLanes, zero)),
+      dense(memory.take_filled(closure_width(layout), zero)),
+      rows(layout.slot_count()),
+      touched(layout.words_per_set()),
+      heads(layout.slot_count()),
+      prefixes(layout.slot_count()),
       cell_symbols(layout.cell_slot_count()),
       cell_values(layout.cell_slot_count()) {
-  sums.flags = take_filled<std::uint8_t>(memory, layout.slot_count(), 0);
-  sums.touched = memory.take<std::uint32_t>(layout.slot_count() + 1);
-  sums.rows = take_filled(memory, std::size_t{layout.slot_count()} * kMaxLanes, zero);
+  sums.flags = memory.take_filled<std::uint8_t>(64 * layout.words_per_set(), 0);
+  sums.rows = memory.take_filled(std::size_t{layout.slot_count()} * kMaxLanes, zero);
 }
 
 template <class Semiring>
@@ -33,8 +31,8 @@ RowTables<Semiring>::RowTables(const RowLayout& layout, const FormWeights<Semiri
       weights_(weights),
       // A row for every slot is the largest thing that a chart asks for.
       shadow_bytes_(RowArena::huge_block_for(std::size_t{layout.slot_count()} * kMaxLanes * sizeof(double))) {
-  pair_weights_.reserve(layout.pair_rules().size());
-  for (const BinaryRuleId id : layout.pair_rules()) pair_weights_.push_back(weights.rule(id));
+  pair_weights_.reserve(layout.pairs().rule_ids().size());
+  for (const BinaryRuleId id : layout.pairs().rule_ids()) pair_weights_.push_back(weights.rule(id));
   for (const SymbolId symbol : layout.form().symbols()) {
     if (weights.empty(symbol) != kDiverges) continue;
     divergent_symbol_ = symbol;
@@ -47,20 +45,20 @@ template <class Semiring>
 bool RowTables<Semiring>::close_unit_steps(Budget& budget) {
   std::vector<double> blocks;
   // For each group of ancestors, one past its latest block.
-  std::vector<std::uint32_t> block_ends(closure_width(layout_) / kLaneGroup);
+  std::vector<std::uint32_t> block_ends(closure_width(layout_) / kBlockLanes);
   IndexVector<SymbolId, double> zeros(layout_.form().symbol_count(), Semiring::kZero);
   first_block_.push_back(0);
   for (const Slot child : IndexRange<Slot>{0, layout_.cell_slot_count()}) {
     weights_.unit_steps().spread(layout_.symbol(child), zeros, [&](SymbolId ancestor, double weight) {
       if (weight == kDiverges && !divergent_symbol_.valid()) divergent_symbol_ = ancestor;
       const std::uint32_t slot = layout_.slot(ancestor).value;
-      std::uint32_t& end = block_ends[slot / kLaneGroup];
+      std::uint32_t& end = block_ends[slot / kBlockLanes];
       if (end <= first_block_.back()) {
-        first_ancestor_.push_back(slot - slot % kLaneGroup);
+        first_ancestor_.push_back(slot - slot % kBlockLanes);
         end = static_cast<std::uint32_t>(first_ancestor_.size());
-        blocks.resize(std::size_t{end} * kLaneGroup, Semiring::kZero);
+        blocks.resize(std::size_t{end} * kBlockLanes, Semiring::kZero);
       }
-      blocks[std::size_t{end - 1} * kLaneGroup + slot % kLaneGroup] = weight;
+      blocks[std::size_t{end - 1} * kBlockLanes + slot % kBlockLanes] = weight;
     });
     if (divergent_symbol_.valid() || first_ancestor_.size() > kMostClosureBlocks) return false;
     first_block_.push_back(static_cast<std::uint32_t>(first_ancestor_.size()));
@@ -68,7 +66,7 @@ bool RowTables<Semiring>::close_unit_steps(Budget& budget) {
   }
   double* const aligned = closure_memory_.take<double>(blocks.size(), RowArena::kAlignment);
   std::ranges::copy(blocks, aligned);
-  closure_ = {first_block_.data(), first_ancestor_.data(), aligned, closure_width(layout_)};
+  closure_ = {first_block_.data(), first_ancestor_.data(), aligned, layout_.cell_slot_count()};
   return true;
 }
 

@@ -12,9 +12,12 @@ struct RowScratch {
 
   RowArena memory;
   kernels::RowAccumulator sums;
-  double* dense;  // a zero for each slot of a cell
-  kernels::WaitingRow* helpers;
-  std::vector<std::uint32_t> slots;
+  double* chunk_zeros;
+  double* dense;                       // a zero for each slot of a cell
+  std::vector<double*> rows;           // of the live slots of the column in hand
+  std::vector<std::uint64_t> touched;  // a bit for each slot
+  std::vector<std::uint32_t> heads;
+  std::vector<kernels::WaitingPrefix> prefixes;
   std::vector<std::uint32_t> cell_symbols;
   std::vector<double> cell_values;
 };
@@ -35,7 +38,7 @@ class RowTables {
 
   const RowLayout& layout() const { return layout_; }
   const FormWeights<Semiring>& weights() const { return weights_; }
-  // In the order of the layout's pair rules.
+  // In the order of the layout's pair index.
   const double* pair_weights() const { return pair_weights_.data(); }
   const kernels::ClosureRows& closure() const { return closure_; }
 
