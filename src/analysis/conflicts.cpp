@@ -11,22 +11,53 @@ namespace {
 
 using ParserActions = std::vector<ParserAction>;
 
-// Lists a row's contested cells, those with the same actions together. `row` has the row's name and path.
-template <class ActionsOn>
-void list_row(const Conflict& row, std::span<const Lookahead> contested, ActionsOn actions_on, std::uint64_t max_listed,
-              std::vector<Conflict>& listed) {
-  std::map<ParserActions, std::size_t> places;
-  for (const Lookahead lookahead : contested) {
-    ParserActions actions = actions_on(lookahead);
-    auto place = places.find(actions);
-    if (place == places.end()) {
-      if (listed.size() == max_listed) continue;
-      place = places.emplace(actions, listed.size()).first;
-      listed.push_back(row);
-      listed.back().actions = std::move(actions);
-    }
-    listed[place->second].lookaheads.push_back(lookahead);
+// Gathers conflicts up to a number, within the budget.
+class ConflictList {
+ public:
+  ConflictList(std::uint64_t max_listed, Budget& budget)
+      : max_listed_(max_listed), memory_(budget, 0, "the list of conflicts") {}
+
+  // Counts a row's contested cells, and says whether to list any.
+  bool count(std::span<const Lookahead> contested) {
+    conflicts_.cells += contested.size();
+    return !contested.empty() && has_room();
   }
+  bool has_room() const { return conflicts_.listed.size() < max_listed_; }
+
+  // Returns its place.
+  std::size_t add(Conflict conflict) {
+    bytes_ +=
+        sizeof(Conflict) + conflict.actions.size() * sizeof(ParserAction) + conflict.path.size() * sizeof(ParserStep);
+    memory_.resize(bytes_);
+    conflicts_.listed.push_back(std::move(conflict));
+    return conflicts_.listed.size() - 1;
+  }
+  Conflict& operator[](std::size_t place) { return conflicts_.listed[place]; }
+
+  Conflicts take() { return std::move(conflicts_); }
+
+ private:
+  std::uint64_t max_listed_;
+  Reservation memory_;
+  std::uint64_t bytes_ = 0;
+  Conflicts conflicts_;
+};
+
+// Takes from `contested` its first cell and those with the same rules. It works on whole sets, because a row of a
+// treebank grammar has thousands of rules in each of thousands of cells.
+void take_ll1_cells(const FirstFollow& sets, std::vector<Lookahead>& contested, Conflict& conflict) {
+  std::vector<std::uint64_t> differing(words_for_bits(sets.lookaheads().size()));
+  for (const RuleId rule : sets.grammar().rules_of(conflict.nonterminal)) {
+    const Bits chosen_on = ll1_lookaheads(sets, rule);
+    const bool in_cell = chosen_on.contains(contested.front().value);
+    if (in_cell) conflict.actions.push_back({ParserAction::Kind::expand, rule});
+    for (std::size_t i = 0; i < differing.size(); ++i)
+      differing[i] |= in_cell ? ~chosen_on.words()[i] : chosen_on.words()[i];
+  }
+  const auto same = std::ranges::stable_partition(
+      contested, [&](Lookahead cell) { return (differing[cell.value / 64] >> (cell.value % 64) & 1) != 0; });
+  conflict.lookaheads.assign(same.begin(), same.end());
+  contested.erase(same.begin(), same.end());
 }
 
 // The way to each state that reads the fewest tokens, by Dijkstra's method.
@@ -90,39 +121,43 @@ ParserActions lr_actions(const LrAutomaton& automaton, LrStateId id, Lookahead l
 }  // namespace
 
 Conflicts ll1_conflicts(const FirstFollow& sets, const ShortestWords& words, std::uint64_t max_listed, Budget& budget) {
-  Conflicts conflicts;
+  ConflictList list(max_listed, budget);
   const ShortestContexts contexts(words);
   for (const SymbolId symbol : sets.grammar().symbols()) {
     budget.poll();
-    const std::vector<Lookahead> contested = ll1_contested(sets, symbol);
-    conflicts.cells += contested.size();
-    if (contested.empty() || conflicts.listed.size() == max_listed) continue;
+    std::vector<Lookahead> contested = ll1_contested(sets, symbol);
+    if (!list.count(contested)) continue;
     Conflict row{.nonterminal = symbol};
     for (const SymbolId before : contexts.context(symbol).before) row.path.push_back({before, {}});
-    const Groups<Lookahead, RuleId> cells = ll1_row(sets, symbol);
-    const auto actions_on = [&](Lookahead lookahead) {
-      ParserActions actions;
-      for (const RuleId rule : cells[lookahead]) actions.push_back({ParserAction::Kind::expand, rule});
-      return actions;
-    };
-    list_row(row, contested, actions_on, max_listed, conflicts.listed);
+    while (!contested.empty() && list.has_room()) {
+      budget.poll();
+      Conflict conflict = row;
+      take_ll1_cells(sets, contested, conflict);
+      list.add(std::move(conflict));
+    }
   }
-  return conflicts;
+  return list.take();
 }
 
 Conflicts lr_conflicts(const LrAutomaton& automaton, const ShortestWords& words, std::uint64_t max_listed,
                        Budget& budget) {
-  Conflicts conflicts;
+  ConflictList list(max_listed, budget);
   const StatePaths paths(automaton, words, budget);
   for (const LrStateId id : paths.nearest_first()) {
     budget.poll();
     const std::vector<Lookahead> contested = automaton.contested(id);
-    conflicts.cells += contested.size();
-    if (contested.empty() || conflicts.listed.size() == max_listed) continue;
-    const auto actions_on = [&](Lookahead lookahead) { return lr_actions(automaton, id, lookahead); };
-    list_row({.state = id, .path = paths.path(id)}, contested, actions_on, max_listed, conflicts.listed);
+    if (!list.count(contested)) continue;
+    std::map<ParserActions, std::size_t> places;
+    for (const Lookahead lookahead : contested) {
+      const ParserActions actions = lr_actions(automaton, id, lookahead);
+      if (!places.contains(actions)) {
+        if (!list.has_room()) continue;
+        places[actions] = list.add({.state = id, .actions = actions, .path = paths.path(id)});
+      }
+      list[places[actions]].lookaheads.push_back(lookahead);
+    }
   }
-  return conflicts;
+  return list.take();
 }
 
 }  // namespace cyk

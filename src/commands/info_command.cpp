@@ -55,9 +55,10 @@ void run_info(Context& context) {
       .listed_conflicts = arguments.integer("conflicts").value_or(full ? kConflictsInFull : kConflictsInBrief)};
   const Profile profile(context.grammar(), limits, context.budget());
   if (context.wants_json()) {
-    context.reply().json([&](JsonWriter& json) { write_profile(json, profile, context.budget()); });
+    context.reply().json(
+        [&](JsonWriter& json) { write_profile(json, profile, context.reply().out(), context.budget()); });
   } else {
-    context.reply().show(show_profile(profile, full));
+    context.reply().show(show_profile(profile, full, context.budget()));
   }
 }
 

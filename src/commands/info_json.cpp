@@ -77,7 +77,7 @@ void write_classes(JsonWriter& json, const Profile& profile) {
 
 }  // namespace
 
-void write_profile(JsonWriter& json, const Profile& profile, Budget& budget) {
+void write_profile(JsonWriter& json, const Profile& profile, TextSink& out, Budget& budget) {
   const Grammar& grammar = profile.grammar();
   json.field("format", format_name(grammar.traits().format)).field("start", grammar.name(grammar.start()));
   write_symbol_list(json, "nonterminals", grammar, profile.nonterminals);
@@ -95,6 +95,7 @@ void write_profile(JsonWriter& json, const Profile& profile, Budget& budget) {
     json.key(key).begin_object();
     for (const SymbolId symbol : profile.nonterminals) {
       budget.poll();
+      out.spill();
       json.user_key(grammar.name(symbol));
       write_value(symbol);
     }

@@ -112,6 +112,14 @@ std::vector<Lookahead> table_columns(const TableSource& source) {
 Ll1Table make_ll1_table(const TableSource& source) {
   const std::vector<SymbolId> nonterminals = useful_nonterminals(source);
   require_readable_size(nonterminals.size(), source.alphabet.size());
+  std::uint64_t entries = 0;
+  for (const RuleId rule : source.grammar.rules()) {
+    ll1_lookaheads(source.sets, rule).for_each([&](std::size_t) { ++entries; });
+    if (entries <= kMaxParseTableCells) continue;
+    throw Error(Fault::limit,
+                fmt::format("the table has over {} in its cells; `cyk info` without --table lists its conflicts",
+                            plural(kMaxParseTableCells, "rule")));
+  }
   Ll1Table table;
   for (const SymbolId symbol : nonterminals) table.rows.push_back({symbol, ll1_row(source.sets, symbol)});
   return table;

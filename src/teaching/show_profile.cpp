@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <functional>
 
 #include "base/text.h"
 #include "formats/formats.h"
@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t kMostProfileRows = 100;
 constexpr std::size_t kMostProfileItems = 12;
 constexpr std::size_t kMostExampleBytes = 60;
+constexpr std::size_t kBytesPerProfileItem = 200;
 
 std::string_view describe_tokens(Tokenization tokenization) {
   switch (tokenization) {
@@ -33,7 +34,12 @@ std::string_view describe_tokens(Tokenization tokenization) {
 
 class ProfileReport {
  public:
-  ProfileReport(const Profile& profile, bool full) : profile_(profile), grammar_(profile.grammar()), full_(full) {}
+  ProfileReport(const Profile& profile, bool full, Budget& budget)
+      : profile_(profile),
+        grammar_(profile.grammar()),
+        full_(full),
+        budget_(budget),
+        memory_(budget, 0, "the report") {}
 
   Document write() {
     write_grammar();
@@ -58,17 +64,21 @@ class ProfileReport {
 
   static Text show_rest(std::size_t count) { return marked(fmt::format("… {} more", count), Mark::faint); }
 
-  std::vector<Text> shorten(std::vector<Text> items) {
-    const std::size_t rest = items.size() - allow(items.size(), kMostProfileItems);
-    items.resize(items.size() - rest);
-    if (rest > 0) items.push_back(show_rest(rest));
-    return items;
+  template <class Items, class Show>
+  std::vector<Text> show_first(const Items& items, Show show) {
+    const std::size_t count = allow(items.size(), kMostProfileItems);
+    budget_.poll();
+    memory_.resize((items_shown_ += count) * kBytesPerProfileItem);
+    std::vector<Text> shown;
+    for (std::size_t i = 0; i < count; ++i) shown.push_back(show(items[i]));
+    if (count < items.size()) shown.push_back(show_rest(items.size() - count));
+    return shown;
   }
 
+  std::vector<Text> shorten(const std::vector<Text>& items) { return show_first(items, std::identity()); }
+
   std::vector<Text> show_some(std::span<const SymbolId> symbols) {
-    std::vector<Text> shown;
-    for (const SymbolId symbol : symbols) shown.push_back(show_symbol(grammar_, symbol));
-    return shorten(std::move(shown));
+    return show_first(symbols, [&](SymbolId symbol) { return show_symbol(grammar_, symbol); });
   }
 
   Text show_list(std::span<const SymbolId> symbols) {
@@ -102,7 +112,7 @@ class ProfileReport {
     const std::size_t rest = listing.lines.size() - allow(listing.lines.size(), kMostProfileRows);
     listing.lines.resize(listing.lines.size() - rest);
     for (RuleListing::Line& line : listing.lines) {
-      if (line.bodies.size() > kMostProfileRows) line.bodies = shorten(std::move(line.bodies));
+      if (line.bodies.size() > kMostProfileRows) line.bodies = shorten(line.bodies);
     }
     document_.heading("Grammar").add(std::move(listing));
     if (rest > 0) document_.paragraph(show_rest(rest));
@@ -197,9 +207,8 @@ class ProfileReport {
     std::uint64_t cells = 0;
     for (const Conflict& conflict : conflicts.listed) {
       Cell choices;
-      for (const ParserAction& action : conflict.actions)
-        choices.lines.push_back(show_action(parser.source.grammar, action));
-      choices.lines = shorten(std::move(choices.lines));
+      choices.lines = show_first(
+          conflict.actions, [&](const ParserAction& action) { return show_action(parser.source.grammar, action); });
       grid.rows.push_back({top_down ? show_symbol(parser.source.grammar, conflict.nonterminal)
                                     : Text(std::to_string(conflict.state.value)),
                            show_example(input_before(parser.source, conflict)),
@@ -216,12 +225,17 @@ class ProfileReport {
   const Profile& profile_;
   const Grammar& grammar_;
   bool full_;
+  Budget& budget_;
+  Reservation memory_;
+  std::uint64_t items_shown_ = 0;
   bool cut_short_ = false;
   Document document_{.title = "Grammar"};
 };
 
 }  // namespace
 
-Document show_profile(const Profile& profile, bool full) { return ProfileReport(profile, full).write(); }
+Document show_profile(const Profile& profile, bool full, Budget& budget) {
+  return ProfileReport(profile, full, budget).write();
+}
 
 }  // namespace cyk

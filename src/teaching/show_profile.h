@@ -7,6 +7,6 @@
 namespace cyk {
 
 // Unless it is `full`, long lists are cut short, and say so.
-Document show_profile(const Profile& profile, bool full);
+Document show_profile(const Profile& profile, bool full, Budget& budget);
 
 }  // namespace cyk
