@@ -150,6 +150,15 @@ TEST(Earley, WorkIsLinearWhereItShouldBe) {
   EXPECT_LT(work_on(Engines("S -> W W ; W -> a W |"), word, false), 100 * word.size());
 }
 
+TEST(Earley, ATokenTriesOnlyTheRulesThatAreWanted) {
+  constexpr std::size_t kRules = 10000;
+  std::string rules;
+  for (std::size_t i = 0; i < kRules; ++i) rules += "A" + std::to_string(i) + " -> a A" + std::to_string(i + 1) + " ; ";
+  const Engines engines(rules + "A" + std::to_string(kRules) + " -> a");
+  for (const bool parses : {false, true})
+    EXPECT_LT(work_on(engines, repeated({"a"}, kRules + 1), parses), 100 * kRules);
+}
+
 TEST(Earley, ALongRunOfAmbiguousSpaceHasItsFirstTreeInLittleMemory) {
   const Engines engines("S -> W [ W V W ] W ; V -> W { W } W ; W -> | W B ; B -> _");
   Word word = repeated({"_"}, 50000, {"["});

@@ -42,6 +42,8 @@ class SymbolRow {
   bool contains(SymbolId symbol) const {
     return sorted_.empty() ? bits_.contains(symbol.value) : std::ranges::binary_search(sorted_, symbol);
   }
+  // Empty unless it is a list.
+  std::span<const SymbolId> list() const { return sorted_; }
 
  private:
   Bits bits_;
@@ -65,6 +67,7 @@ class CornerGrammar {
   // Whether finishing it can finish itself further out, with no token between.
   bool is_right_recursive(SymbolId symbol) const { return facts_[symbol].right_recursive; }
   SymbolId head(BinaryRuleId rule) const { return heads_[rule]; }
+  // By head.
   std::span<const Use> uses(SymbolId symbol) const { return uses_[symbol]; }
   std::span<const SymbolId> terminals(Letter letter) const {
     return letter == end_letter() ? std::span(&end_marker_, 1) : alphabet_.terminals(letter);

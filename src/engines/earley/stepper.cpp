@@ -1,11 +1,13 @@
 #include "engines/earley/stepper.h"
 
 #include <bit>
+#include <iterator>
 
 namespace cyk::earley {
 namespace {
 
 constexpr std::uint64_t kWorkBetweenPolls = 1 << 13;
+constexpr std::size_t kManyUses = 256;
 
 // Field by field: an item that is first put together on the stack stalls the processor when it is copied.
 void add_to(std::vector<Item>& items, SymbolId awaited, ContextId context, BinaryRuleId rule) {
@@ -53,11 +55,28 @@ Item Stepper::first_item() {
   return {grammar_.begin_marker(), contexts_.intern({&whole_input, 1}), {}};
 }
 
+// A symbol may begin thousands of rules where its context wants a handful. Valid until the next call.
+std::span<const Use> Stepper::uses_within_reach(Completion completion) {
+  const std::span<const Use> uses = grammar_.uses(completion.symbol);
+  const std::span<const Item> items = contexts_.items(completion.context);
+  if (items.empty() || items.front().awaited != items.back().awaited) return uses;
+  const std::span<const SymbolId> heads = grammar_.corners(items.front().awaited).list();
+  if (heads.empty() || heads.size() * std::bit_width(uses.size()) > uses.size()) return uses;
+  few_uses_.clear();
+  for (const SymbolId head : heads) {
+    std::ranges::copy(std::ranges::equal_range(uses, head, {}, &Use::head), std::back_inserter(few_uses_));
+  }
+  return few_uses_;
+}
+
 // Visits the rules that the completion begins to some purpose, with the context of each head. Unless `viable` is
 // null, a rule must await a symbol in it, or none.
 template <class Visit>
 void Stepper::for_each_use(Completion completion, const SymbolRow* viable, Visit visit) {
-  for (const Use& use : grammar_.uses(completion.symbol)) {
+  std::span<const Use> uses = grammar_.uses(completion.symbol);
+  if (uses.size() > kManyUses) uses = uses_within_reach(completion);
+  work_ += 1 + uses.size();
+  for (const Use& use : uses) {
     if (viable != nullptr && use.awaited.valid() && !viable->contains(use.awaited)) continue;
     const ContextId context =
         use.head == completion.symbol ? completion.context : contexts_.narrow(completion.context, use.head);
@@ -105,7 +124,6 @@ void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Tra
   }
   for (std::size_t i = 0; i < completions_.size(); ++i) {
     const Completion completion = completions_[i];
-    work_ += 1 + grammar_.uses(completion.symbol).size();
     if (work() > next_poll_) {
       next_poll_ = work() + kWorkBetweenPolls;
       poll();
@@ -214,6 +232,7 @@ Completion Stepper::chain_end(Completion completion) {
   }
   if (!path_.empty()) first_chain_.resize(contexts_.size());
   for (const Completion link : path_) {
+    make_room_for(chains_, 1);
     first_chain_[link.context] = chains_.add({link.symbol, end, first_chain_[link.context]});
   }
   return end;

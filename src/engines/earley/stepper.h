@@ -98,6 +98,7 @@ class Stepper {
     ChainId next;  // of the same context
   };
 
+  std::span<const Use> uses_within_reach(Completion completion);
   template <class Visit>
   void for_each_use(Completion completion, const SymbolRow* viable, Visit visit);
   void complete(std::span<const Item> state, const SymbolRow* viable, Trace* trace);
@@ -115,6 +116,7 @@ class Stepper {
   CompletionSet completions_;
   std::vector<Item> items_;  // that await a nonterminal
   std::vector<Item> terminal_items_;
+  std::vector<Use> few_uses_;
 
   CompletionSet tails_;
   std::vector<Item> pending_tails_;
