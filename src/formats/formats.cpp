@@ -27,12 +27,12 @@ constexpr std::array<FormatEntry, 9> kFormats{{
     {Format::textbook, "textbook", {}, read_textbook, write_textbook},
     {Format::nltk, "nltk", {".pcfg"}, read_nltk, write_nltk},
     {Format::bitpar, "bitpar", {".gram"}, read_bitpar, nullptr},
-    {Format::abnf, "abnf", {".abnf"}, read_expressions, nullptr},
+    {Format::abnf, "abnf", {".abnf"}, read_expressions, write_abnf},
     {Format::ebnf, "ebnf", {".ebnf"}, read_expressions, nullptr},
     {Format::iso_ebnf, "iso-ebnf", {".isoebnf"}, read_expressions, nullptr},
-    {Format::gbnf, "gbnf", {".gbnf"}, read_expressions, nullptr},
+    {Format::gbnf, "gbnf", {".gbnf"}, read_expressions, write_gbnf},
     {Format::yacc, "yacc", {".y", ".yy"}, read_yacc, nullptr},
-    {Format::jflap, "jflap", {".jff"}, nullptr, nullptr},
+    {Format::jflap, "jflap", {".jff"}, read_jflap, write_jflap},
 }};
 
 const FormatEntry& entry_of(Format format) { return *std::ranges::find(kFormats, format, &FormatEntry::format); }
@@ -60,6 +60,8 @@ void check_options(Format format, const ReadOptions& options) {
   };
   if (options.bytes && !has_expressions(format)) refuse("--bytes");
   if (!options.supplements.empty() && !has_expressions(format)) refuse("--with");
+  if (options.tokens && format == Format::jflap)
+    throw Error(Fault::usage, "--tokens is not for JFLAP grammars, whose tokens are characters");
   if (options.bytes && options.tokens) throw Error(Fault::usage, "--bytes and --tokens exclude each other");
 }
 
@@ -80,7 +82,6 @@ ReadGrammar read_grammar(const Source& source, const ReadOptions& options) {
   check_options(format, options);
   ReadGrammar result;
   Reading reading(source, format, options, result.diagnostics);
-  if (entry_of(format).read == nullptr) throw Error(Fault::usage, "this format has no reader");
   result.grammar = entry_of(format).read(reading);
   if (result.grammar.traits().weighted) warn_of_improper_weights(result.grammar, reading);
   return result;

@@ -17,11 +17,12 @@ std::vector<std::string> members_as_words(const CharSet& chars, Format format) {
   for (const CharSet::Range& range : chars.ranges()) {
     for (char32_t code_point = range.first; code_point <= range.last; ++code_point) {
       const bool is_surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
-      if (is_space(code_point) || is_surrogate || words.size() == kLargestListedSet) {
-        throw Error(Fault::usage,
-                    fmt::format("the terminal {} {}, which {} cannot express; write the grammar as abnf or gbnf",
-                                quote(chars.name()), is_space(code_point) ? "matches white space" : "is a large set",
-                                format_name(format)));
+      const bool is_lost = is_space(code_point) && format != Format::jflap;
+      if (is_lost || is_surrogate || words.size() == kLargestListedSet) {
+        throw Error(
+            Fault::usage,
+            fmt::format("the terminal {} {}, which {} cannot express; write the grammar as abnf or gbnf",
+                        quote(chars.name()), is_lost ? "matches white space" : "is a large set", format_name(format)));
       }
       words.push_back(to_utf8(code_point));
     }

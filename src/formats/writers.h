@@ -8,8 +8,11 @@
 
 namespace cyk {
 
-std::string write_textbook(const Grammar& grammar);
-std::string write_nltk(const Grammar& grammar);
+std::string write_textbook(const Grammar& source);
+std::string write_nltk(const Grammar& source);
+std::string write_abnf(const Grammar& source);
+std::string write_gbnf(const Grammar& source);
+std::string write_jflap(const Grammar& source);
 
 // The start, the other heads in the order of their first rules, and then the nonterminals that are used and have none.
 std::vector<SymbolId> nonterminals_in_order(const Grammar& grammar);

@@ -25,11 +25,6 @@ class TextbookCutter {
   // Appends tokens from byte `at` on, until `cuts` has `wanted` or more, or the text ends. Returns where to go on.
   std::size_t cut(std::string_view text, std::size_t at, std::size_t wanted, std::vector<Cut>& cuts) const;
 
-  // Appends the tokens of the piece from `begin` to `end`, which has no white space in it.
-  void cut_piece(std::string_view text, std::size_t begin, std::size_t end, std::vector<Cut>& cuts) const {
-    cut(text.substr(0, end), begin, std::string_view::npos, cuts);
-  }
-
  private:
   using Match = NameTrie<SymbolId>::Match;
 

@@ -32,7 +32,8 @@ void check_class(Syntax& syntax, std::string_view matched) {
 }
 
 struct Word : sor<alnum, one<'_'>, utf8::range<0xC0, 0x1FFF>, utf8::range<0x3040, 0xD7FF>> {};
-struct Name : seq<not_at<digit>, plus<Word>, star<one<'-', '.'>, plus<Word>>> {};
+struct BareName : seq<not_at<digit>, plus<Word>, star<one<'-', '.'>, plus<Word>>> {};
+struct Name : sor<BareName, seq<one<'<'>, list<BareName, one<' '>>, one<'>'>>> {};
 struct Definer : string<':', ':', '='> {};
 struct Constraint : seq<one<'['>, star<Blank>, sor<istring<'w', 'f', 'c'>, istring<'v', 'c'>, istring<'n', 's', 'c'>>,
                         star<Blank>, one<':'>, until<one<']'>, not_one<'['>>> {};
