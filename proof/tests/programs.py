@@ -15,9 +15,7 @@ Result = subprocess.CompletedProcess[str]
 
 
 def run(command: Sequence[str | Path], stdin: str = "") -> Result:
-    return subprocess.run(
-        command, input=stdin, capture_output=True, encoding="utf-8", timeout=120, check=False
-    )
+    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=120, check=False)
 
 
 def verify(certificate: str) -> Result:
@@ -31,7 +29,7 @@ def reference(certificate: str) -> Result:
 def cyk(command: str, grammar: str, inputs: Sequence[str], *options: str) -> list[Any]:
     """The JSON lines that a command prints for the inputs."""
     lines = "".join(f"{text}\n" for text in inputs)
-    result = run([os.environ["CYK"], command, "-e", grammar, "--json", *options], lines)
+    result = run([os.environ["CYK_PROGRAM"], command, "-e", grammar, "--json", *options], lines)
     if result.returncode not in {0, 1}:
         raise AssertionError(f"cyk {command} {options} failed on\n{grammar}\n{result.stderr}")
     return [json.loads(line) for line in result.stdout.split("\n")[:-1]]

@@ -1,11 +1,12 @@
 """Every engine agrees with the compiled proved recognizer, cell by cell."""
 
-import unittest
 from random import Random
 
-import grammars
-from grammars import Rule, Word, as_inputs, as_textbook
-from programs import ENGINES, certify, cyk, lines_after, reference, verdicts
+import pytest
+
+from . import grammars
+from .grammars import Rule, Word, as_inputs, as_textbook
+from .programs import ENGINES, certify, cyk, lines_after, reference, verdicts
 
 # The nonterminal, start and length of everything in a table.
 Entries = set[tuple[str, int, int]]
@@ -55,46 +56,43 @@ def random_word(random: Random, length: int) -> Word:
     return tuple(random.choices(grammars.TERMINALS, k=length))
 
 
-class Differential(unittest.TestCase):
-    def test_tables(self) -> None:
-        for seed in range(100):
-            random = Random(seed)
-            rules = grammars.random_cnf(random)
-            lengths = SHORT_LENGTHS + (LENGTHS_AT_WORD_EDGES if seed < 12 else ())
-            words = [random_word(random, length) for length in lengths]
-            words.append((*random_word(random, 4), "z", *random_word(random, 4)))
-            expected = [
-                {entry for entry in table if entry[2] > 0} for table in proved_tables(rules, words)
-            ]
-            for engine in ("auto", "textbook", "cyk"):
-                with self.subTest(seed=seed, engine=engine):
-                    self.assertEqual(engine_tables(rules, words, engine), expected)
+@pytest.mark.parametrize("seed", range(100))
+def test_tables(seed: int) -> None:
+    random = Random(seed)
+    rules = grammars.random_cnf(random)
+    lengths = SHORT_LENGTHS + (LENGTHS_AT_WORD_EDGES if seed < 12 else ())
+    words = [random_word(random, length) for length in lengths]
+    words.append((*random_word(random, 4), "z", *random_word(random, 4)))
+    expected = [{entry for entry in table if entry[2] > 0} for table in proved_tables(rules, words)]
+    for engine in ("auto", "textbook", "cyk"):
+        assert engine_tables(rules, words, engine) == expected, engine
 
-    def test_verdicts_on_every_factor(self) -> None:
-        for seed in range(100, 140):
-            random = Random(seed)
-            rules = grammars.random_cnf(random)
-            word = random_word(random, 16)
-            [expected] = proved_tables(rules, [word])
-            for engine in ENGINES:
-                with self.subTest(seed=seed, engine=engine):
-                    self.assertEqual(table_by_verdicts(rules, word, engine), expected)
 
-    def test_any_grammar_through_its_normal_form(self) -> None:
-        inputs = as_inputs(grammars.all_words(5))
-        for seed in range(60):
-            grammar = as_textbook(grammars.random_grammar(Random(seed)))
-            [normal] = cyk("cnf", grammar, [])
-            _, certificate = certify(normal["grammar"], inputs)
-            proved = lines_after("verdict ", reference(certificate).stdout)
-            for engine in ENGINES:
-                with self.subTest(seed=seed, engine=engine):
-                    answers = verdicts(grammar, inputs, "--engine", engine)
-                    self.assertEqual(answers, [verdict == "accepted" for verdict in proved])
+@pytest.mark.parametrize("seed", range(100, 140))
+def test_verdicts_on_every_factor(seed: int) -> None:
+    random = Random(seed)
+    rules = grammars.random_cnf(random)
+    word = random_word(random, 16)
+    [expected] = proved_tables(rules, [word])
+    for engine in ENGINES:
+        assert table_by_verdicts(rules, word, engine) == expected, engine
 
-    def test_the_recognizer_refuses_other_forms(self) -> None:
-        for body in (("a", "S"), ("S",), ("S", "S", "S"), ()):
-            rules: list[Rule] = [("S", ("S", "S")), ("S", body)]
-            result = reference(grammars.as_reference_file(rules, [("a",)]))
-            self.assertEqual(result.returncode, 2)
-            self.assertIn("not in Chomsky normal form", result.stderr)
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_grammar_through_its_normal_form(seed: int) -> None:
+    inputs = as_inputs(grammars.all_words(5))
+    grammar = as_textbook(grammars.random_grammar(Random(seed)))
+    [normal] = cyk("cnf", grammar, [])
+    _, certificate = certify(normal["grammar"], inputs)
+    proved = lines_after("verdict ", reference(certificate).stdout)
+    for engine in ENGINES:
+        answers = verdicts(grammar, inputs, "--engine", engine)
+        assert answers == [verdict == "accepted" for verdict in proved], engine
+
+
+def test_the_recognizer_refuses_other_forms() -> None:
+    for body in (("a", "S"), ("S",), ("S", "S", "S"), ()):
+        rules: list[Rule] = [("S", ("S", "S")), ("S", body)]
+        result = reference(grammars.as_reference_file(rules, [("a",)]))
+        assert result.returncode == 2
+        assert "not in Chomsky normal form" in result.stderr

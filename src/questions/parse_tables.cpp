@@ -78,7 +78,7 @@ std::string TableSource::name(Lookahead lookahead) const {
     const Letter letter(lookahead.value);
     return over_char_sets ? alphabet.chars(letter).name() : alphabet.spell(letter);
   }
-  if (over_char_sets) return alphabet.letter_of_code_point('$') == kUnknownLetter ? "$" : "$$";
+  if (over_char_sets) return alphabet.chars(alphabet.letter_of_code_point('$')) == CharSet('$') ? "$$" : "$";
   std::string marker = "$";
   while (grammar.find_terminal(marker).valid()) marker += '$';
   return marker;

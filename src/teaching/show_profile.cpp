@@ -81,9 +81,7 @@ class ProfileReport {
     return show_first(symbols, [&](SymbolId symbol) { return show_symbol(grammar_, symbol); });
   }
 
-  Text show_list(std::span<const SymbolId> symbols) {
-    return symbols.empty() ? "none" : join(show_some(symbols), ", ");
-  }
+  Text show_list(std::span<const SymbolId> symbols) { return symbols.empty() ? "none" : join(show_some(symbols), " "); }
 
   Text show_terminals(std::span<const SymbolId> terminals, const Text& last) {
     std::vector<Text> shown;
@@ -95,7 +93,7 @@ class ProfileReport {
       shown.push_back(terminal(chars.name()));
     }
     if (!last.empty()) shown.push_back(last);
-    return set_of(shown);
+    return grammar_.traits().over_char_sets() && !shown.empty() ? join(shown, " ") : set_of(shown);
   }
 
   Text show_example(const ExampleText& example) {
@@ -104,7 +102,8 @@ class ProfileReport {
     if (!example.text)
       return fmt::format("{}{} tokens", example.length == kHugeLength ? "at least " : "", example.length);
     const std::string text = printable(abbreviate(*example.text, allow(example.text->size(), kMostExampleBytes)));
-    return terminal(grammar_.traits().over_char_sets() ? '"' + text + '"' : text);
+    const char mark = text.find('\'') == std::string::npos ? '\'' : '"';
+    return terminal(grammar_.traits().over_char_sets() ? mark + text + mark : text);
   }
 
   void write_grammar() {
@@ -212,7 +211,7 @@ class ProfileReport {
       grid.rows.push_back({top_down ? show_symbol(parser.source.grammar, conflict.nonterminal)
                                     : Text(std::to_string(conflict.state.value)),
                            show_example(input_before(parser.source, conflict)),
-                           join(shorten(show_lookaheads(parser.source, conflict.lookaheads)), ", "),
+                           join(shorten(show_lookaheads(parser.source, conflict.lookaheads)), " "),
                            std::move(choices)});
       cells += conflict.lookaheads.size();
     }

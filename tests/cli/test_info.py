@@ -3,7 +3,8 @@
 from random import Random
 
 import pytest
-from plain_analysis import PlainAnalysis, as_textbook, random_rules
+
+from .plain_analysis import PlainAnalysis, as_textbook, random_rules
 
 EXPRESSIONS = "E -> E + T | T\nT -> T * F | F\nF -> ( E ) | id"
 PARSERS = ("ll1", "lr0", "slr1", "lalr1", "lr1")
