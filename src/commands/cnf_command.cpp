@@ -1,6 +1,7 @@
 #include "analysis/symbol_facts.h"
 #include "commands/grammar_output.h"
 #include "teaching/cnf_steps.h"
+#include "transform/weights.h"
 
 namespace cyk {
 namespace {
@@ -24,7 +25,8 @@ void print_cnf_steps(Context& context, const PassOrder& order) {
   const std::vector<std::string> notes = notes_on_conversion(context.grammar(), conversion.result(), order);
   if (context.wants_json()) {
     context.reply().json([&](JsonWriter& json) {
-      steps.write_json(json.field("grammar", grammar_text(context, conversion.result())).field("notes", notes));
+      steps.write_json(json.field("grammar", grammar_text(context, with_rounded_weights(conversion.result())))
+                           .field("notes", notes));
     });
     return;
   }
@@ -39,7 +41,7 @@ void run_cnf(Context& context) {
     print_cnf_steps(context, order);
     return;
   }
-  const Grammar cnf = to_cnf(context.grammar(), context.budget(), order);
+  const Grammar cnf = with_rounded_weights(to_cnf(context.grammar(), context.budget(), order));
   print_grammar(context, cnf, "Chomsky normal form");
   for (std::string& note : notes_on_conversion(context.grammar(), cnf, order)) context.reply().note(std::move(note));
 }

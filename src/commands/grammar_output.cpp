@@ -16,7 +16,12 @@ std::string grammar_text(const Context& context, const Grammar& grammar) {
   if (const auto name = context.arguments().text("to")) return write_grammar(grammar, *format_named(*name));
   const std::string path = context.arguments().text("output").value_or("");
   const Format named = detect_format({path, ""});
-  return write_grammar(grammar, named == Format::textbook ? printing_format(grammar) : named);
+  const Format format = named == Format::textbook ? printing_format(grammar) : named;
+  std::string text = write_grammar(grammar, format);
+  // A .cfg file that quotes a symbol will be read as NLTK's.
+  if (format == Format::textbook && detect_format({path, text}) == Format::nltk)
+    return write_grammar(grammar, Format::nltk);
+  return text;
 }
 
 void print_grammar(Context& context, const Grammar& grammar, std::string_view title) {

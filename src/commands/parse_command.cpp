@@ -10,6 +10,18 @@
 namespace cyk {
 namespace {
 
+// What a treebank grammar expected is a list of thousands of words, and no help.
+std::string why_tree_is_flat(const Input& input, std::span<const std::string_view> tags, const Rejection& rejection) {
+  std::string cause = "no parse ends here";
+  if (rejection.found && input.letters()[rejection.token] != kUnknownLetter) {
+    cause = "no parse gets past " + quote(*rejection.found);
+  } else if (rejection.found) {
+    cause = "the grammar has no " +
+            (tags.empty() ? "word " + quote(*rejection.found) : "tag " + quote(tags[rejection.token]));
+  }
+  return cause + ", so the tree is flat";
+}
+
 class TreePrinter {
  public:
   TreePrinter(const Context& context, const Parser& parser)
@@ -44,7 +56,7 @@ class TreePrinter {
     } else if (rejection && gives_flat_trees()) {
       write_flat_brackets(job.input, tags, job.reply.out().text());
       job.reply.line("");
-      job.reply.report({Severity::note, "no parse, so the tree is flat: " + rejection->message, rejection->place});
+      job.reply.report({Severity::note, why_tree_is_flat(job.input, tags, *rejection), rejection->place});
     } else if (rejection) {
       if (context_.is_batch() && !context_.on_terminal()) job.reply.line("()");
       job.reply.report(diagnostic_of(*rejection));

@@ -10,7 +10,7 @@ namespace cyk {
 Grammar to_clean_form(const Grammar& grammar, Budget& budget);
 
 // No A derives A x. Only the left-recursive symbols change, unless empty or unit rules hide some of the recursion.
-// At most quadratic in size.
+// Polynomial in size.
 Grammar without_left_recursion(const Grammar& grammar, Budget& budget);
 
 // No two rules of a head begin with the same symbol. Linear in size.

@@ -1,8 +1,10 @@
 #include "transform/rewriter.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "input/treebank_marks.h"
 
 namespace cyk {
@@ -108,6 +110,14 @@ void Rewriter::expect_rules(double count) const {
   budget_.require(static_cast<std::uint64_t>(std::min(count * kBytesPerRule, 1e18)), kConverting);
 }
 
-Rewritten Rewriter::finish() && { return {std::move(builder_).build(), std::move(origins_)}; }
+Rewritten Rewriter::finish() && {
+  for (const RuleId id : so_far().rules()) {
+    if (const Rule rule = so_far().rule(id); !std::isfinite(rule.weight)) {
+      throw Error(Fault::grammar, "a weight of " + quote(so_far().name(rule.head)) +
+                                      " would be too large for a floating-point number; see `cyk convert --normalize`");
+    }
+  }
+  return {std::move(builder_).build(), std::move(origins_)};
+}
 
 }  // namespace cyk

@@ -1,5 +1,7 @@
 #include "transform/weights.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "analysis/weight_sums.h"
@@ -39,6 +41,16 @@ Grammar normalize(const Grammar& grammar) {
       if (total == 0) throw Error(Fault::grammar, "every weight of " + quote(grammar.name(head)) + " is 0");
       weights[id.value] = grammar.rule(id).weight / total;
     }
+  }
+  return grammar.with_weights(weights);
+}
+
+Grammar with_rounded_weights(Grammar grammar) {
+  if (!grammar.traits().weighted) return grammar;
+  std::vector<double> weights;
+  for (const RuleId id : grammar.rules()) {
+    const double weight = grammar.rule(id).weight;
+    weights.push_back(parse_number(fmt::format("{:.14e}", weight)).value_or(weight));
   }
   return grammar.with_weights(weights);
 }

@@ -1,0 +1,161 @@
+"""From a treebank to a grammar, to trees, to scores."""
+
+import re
+
+import nltk
+import pytest
+
+TINY = "examples/tiny.mrg"
+SETTINGS = [(), ("--plain",), ("--plain-tags",), ("--vertical", 3, "--horizontal", 0), ("--horizontal", "all")]
+OWL = "(ROOT (S (NP (DT The) (NN owl)) (VP (VBD watched) (NP (DT the) (NN field))) (. .)))"
+
+
+@pytest.fixture
+def grammar(cyk, tmp_path):
+    cyk("induce", TINY, "--output", tmp_path / "tiny.pcfg")
+    return tmp_path / "tiny.pcfg"
+
+
+@pytest.fixture
+def score(cyk, tmp_path):
+    def run(gold, test):
+        (tmp_path / "gold").write_text(gold)
+        return cyk.json("eval", tmp_path / "gold", "-", stdin=test)[0]
+
+    return run
+
+
+def rules_of(text):
+    return {line for line in text.splitlines() if not line.startswith("#")}
+
+
+def test_plain_weights_are_relative_frequencies(cyk):
+    trees = "( (S (NP-SBJ=2 (N a)) (VP (V b) (NP (-NONE- *T*-1)))) )\n(TOP (S (NP (N c)\n(N a))))\n(NP (N a))"
+    assert rules_of(cyk("induce", "-", "--plain", "--min-count", 1, stdin=trees).stdout) == {
+        "ROOT -> S [0.6666666666666666]",
+        "ROOT -> NP [0.3333333333333333]",
+        "S -> NP VP [0.5]",
+        "S -> NP [0.5]",
+        "NP -> N [0.6666666666666666]",
+        "NP -> N N [0.3333333333333333]",
+        "VP -> V [1.0]",
+        "N -> 'a' [0.75]",
+        "N -> 'c' [0.25]",
+        "V -> 'b' [1.0]",
+    }
+
+
+def test_annotation_names_parents_and_siblings(cyk):
+    text = cyk("induce", "-", "--horizontal", 2, "--plain-tags", stdin="(S (A a) (B b) (C c) (D d) (P (E e)))").stdout
+    assert {"S^ROOT<A/B> -> C S^ROOT<B/C> [1.0]", "S^ROOT<B/C> -> D P^S [1.0]"} <= rules_of(text)
+
+
+@pytest.mark.parametrize("settings", SETTINGS)
+def test_grammars_load_in_nltk_and_their_annotation_is_undone(cyk, tmp_path, settings):
+    cyk("induce", TINY, *settings, "--output", tmp_path / "g.pcfg")
+    assert str(nltk.PCFG.fromstring((tmp_path / "g.pcfg").read_text()).start()) == "ROOT"
+    assert cyk("parse", tmp_path / "g.pcfg", "The owl watched the field .").stdout == OWL + "\n"
+
+
+def test_line_ends_marks_and_comments_change_nothing(cyk, root):
+    text = (root / TINY).read_text()
+    saved = "\ufeff*x* A banner (of 1995) *x*\r\n# a comment\r\n" + text.replace("\n", " \r\n\r\n").replace("  ", "\t")
+    assert cyk("induce", "-", stdin=saved).stdout == cyk("induce", TINY).stdout
+
+
+@pytest.mark.parametrize(
+    ("trees", "message"),
+    [
+        ("(S (N a))\n(S (N b)", ":2:1: this tree is never closed"),
+        ("(S (N a)))", ":1:10: this ')' closes nothing"),
+        ("( (S (N a) \n( (S (N b)))", ":2:1: this bracket has no label"),
+        ("Sentence 1\n(S (N a))", ":1:1: expected a tree"),
+        ("(S (N^V a))", "use --plain"),
+        ("", "no trees"),
+        (b"(S (N \xe9))", "--encoding"),
+    ],
+)
+def test_a_bad_treebank_names_the_place(cyk, trees, message):
+    done = cyk("induce", "-", stdin=trees)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_depth_costs_no_stack(cyk, score):
+    tree = "(S " * 200_000 + "(N a)" + ")" * 200_000
+    assert cyk("induce", "-", stdin=tree).returncode == 0
+    assert score(tree, tree)["matched_brackets"] == 200_000
+
+
+def test_unknown_words_take_the_narrowest_recorded_class(cyk, tmp_path):
+    stems = [first + second for first in "bcdfg" for second in "aeiou"]
+    trees = "".join(f"(S (V {stem}ing) (N {stem.title()}ton) (D 1{i}))" for i, stem in enumerate(stems))
+    trees += "".join(f"(S (N {stem.title()}ham) (V {stem}ling) (D 2{i}))" for i, stem in enumerate(stems))
+    cyk("induce", "-", "--output", tmp_path / "g.pcfg", stdin=trees)
+    assert cyk("parse", tmp_path / "g.pcfg", "zorbing Ōsaka 3.14", "Oz zorbing 7").stdout.splitlines() == [
+        "(ROOT (S (V zorbing) (N Ōsaka) (D 3.14)))",
+        "(ROOT (S (N Oz) (V zorbing) (D 7)))",
+    ]
+
+
+def test_brackets_may_come_either_way(cyk, tmp_path):
+    tree = "(ROOT (P (-LRB- -LRB-) (N f-LRB-x-RRB-) (-RRB- -RRB-)))"
+    cyk("induce", "-", "--min-count", 1, "--output", tmp_path / "g.pcfg", stdin=tree)
+    done = cyk("parse", tmp_path / "g.pcfg", "( f(x) )", "-LRB- f-LRB-x-RRB- -RRB-")
+    assert (done.returncode, done.stdout.splitlines()) == (0, [tree, tree])
+
+
+def test_a_sentence_without_a_parse_keeps_files_aligned(cyk, grammar):
+    done = cyk("parse", grammar, stdin="the the\n\nThe owl watched the field .\n")
+    assert (done.returncode, done.stdout.splitlines()) == (1, ["(ROOT (X the) (X the))", "(ROOT)", OWL])
+    assert re.findall(r"input:(\d):\d: note: .* flat", done.stderr) == ["1", "2"]
+
+
+def test_given_tags_are_obeyed(cyk, grammar):
+    done = cyk("parse", grammar, "--tagged", "The/DT 1/2/NN field/VBD ./.", "a/DT b/QQ")
+    assert done.stdout.splitlines() == [
+        "(ROOT (S (NP (DT The) (NN 1/2)) (VP (VBD field)) (. .)))",
+        "(ROOT (DT a) (QQ b))",
+    ]
+    assert "no tag 'QQ'" in done.stderr
+    assert cyk("parse", grammar, "--tagged", "The/DT owl").returncode == 2
+
+
+def test_converted_grammars_keep_their_classes(cyk, grammar, tmp_path):
+    cyk("cnf", grammar, "--output", tmp_path / "cnf.pcfg")
+    before, after = (cyk.json("score", path, "The yak slept .")[0] for path in (grammar, tmp_path / "cnf.pcfg"))
+    assert after["log_prob"] == pytest.approx(before["log_prob"])
+
+
+def test_scores_by_hand(score):
+    gold = "( (S (NP-SBJ (D a) (N b)) (VP (V c) (NP (N d)) (PP (P e) (NP (N f))))) )\n(ROOT (NP (N g)))"
+    test = "(TOP (S (NP (D a) (N b)) (VP (V c) (NP (NP (V d)) (PP (P e) (NP (N f)))))))\n(NP (N g))"
+    result = score(gold, test)
+    assert [result[key] for key in ("precision", "recall", "f1", "exact_match", "tagging_accuracy")] == pytest.approx(
+        [700 / 8, 100, 1400 / 15, 50, 600 / 7]
+    )
+
+
+def test_gold_tags_decide_what_is_punctuation(score):
+    gold = "(S (NP (N a) (, ,)) (PRT (R b)) (X (. !)) (NP (-NONE- *)) (NP (N c)))"
+    test = "(S (NP (N a)) (ADVP (N ,) (R b)) (N !) (NP (. c)))"
+    result = score(gold, test)
+    assert (result["f1"], result["gold_brackets"], result["tagging_accuracy"]) == (100, 4, pytest.approx(200 / 3))
+
+
+def test_a_repeated_bracket_matches_once(score):
+    assert score("(NP (N a))", "(NP (NP (N a)))")["precision"] == 50
+
+
+def test_the_cutoff_counts_punctuation(score):
+    trees = "".join("(S " + "(N a) " * words + "(. .))" for words in (39, 40))
+    result = score(trees, trees)
+    assert (result["sentences"], result["up_to_40"]["sentences"]) == (2, 1)
+
+
+@pytest.mark.parametrize("second", ["(S (N x))", "(S (N b) (N c))", "()", ""])
+def test_different_words_name_the_sentence(cyk, tmp_path, second):
+    (tmp_path / "gold").write_text("(S (N a))\n(S (N b))\n")
+    done = cyk("eval", tmp_path / "gold", "-", stdin="(S (N a))\n" + second)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "sentence 2" in done.stderr
