@@ -4,6 +4,7 @@ project(cyk VERSION 0.1.0 DESCRIPTION "A toolkit for context-free grammars" LANG
 option(CYK_TESTS "Build the tests" OFF)
 option(CYK_BENCHMARKS "Build the micro-benchmarks" OFF)
 option(CYK_PYTHON "Build the Python module" OFF)
+option(CYK_FUZZ "Build the libFuzzer targets with the tests" OFF)
 option(CYK_UNITY "Compile each folder as one file" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -53,7 +53,7 @@ class Grammar:
         bytes: bool = False,
     ) -> Grammar:
         """Read a grammar in the format that its extension names, or else in `format`."""
-        options = _core.ReadOptions(format, start, tokens, encoding, [*map(os.fspath, with_)], bytes)
+        options = _core.ReadOptions(format, start, tokens, encoding, [os.fspath(file) for file in with_], bytes)
         return cls._as_read(_core.Grammar.from_file(os.fspath(path), options))
 
     @classmethod
@@ -68,7 +68,7 @@ class Grammar:
         bytes: bool = False,
     ) -> Grammar:
         """Read a grammar in textbook notation, or else in `format`."""
-        options = _core.ReadOptions(format, start, tokens, "", [*map(os.fspath, with_)], bytes)
+        options = _core.ReadOptions(format, start, tokens, "", [os.fspath(file) for file in with_], bytes)
         return cls._as_read(_core.Grammar.from_string(text, options))
 
     @classmethod

@@ -42,7 +42,7 @@ class Table(list[list[list[str]]]):
 
     def render(self, format: str = "text", **options: object) -> str:
         """As text, markdown, html, latex or svg, with the options of `cyk table`, such as `layout`."""
-        return self._call.output(format=format, **options)
+        return self._call.output({"format": format, **options})
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")

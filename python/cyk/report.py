@@ -44,9 +44,9 @@ class Call:
     files: Mapping[str, str] = field(default_factory=dict)
     grammars: Mapping[str, _core.Grammar] = field(default_factory=dict)
 
-    def output(self, *, standalone: bool = True, **more: object) -> str:
+    def output(self, more: Options | None = None, *, standalone: bool = True) -> str:
         """What the command prints, with these options too."""
-        arguments = [*(("", os.fspath(word)) for word in self.operands), *_arguments({**self.options, **more})]
+        arguments = [*(("", os.fspath(word)) for word in self.operands), *_arguments({**self.options, **(more or {})})]
         parser = self.parser._core if self.parser else None
         status, output, messages = _core.run(
             self.command, parser, arguments, self.inputs, self.files, self.grammars, standalone
@@ -57,12 +57,12 @@ class Call:
 
     def lines(self) -> list[dict[str, Any]]:
         """The command's JSON."""
-        return [json.loads(line) for line in self.output(json=True).split("\n") if line]
+        return [json.loads(line) for line in self.output({"json": True}).split("\n") if line]
 
     def html(self) -> str:
         """For a notebook: in a frame of its own, so that neither's style reaches the other."""
         resize = "this.style.height = this.contentDocument.documentElement.scrollHeight + 'px'"
-        page = html.escape(self.output(format="html"))
+        page = html.escape(self.output({"format": "html"}))
         return f'<iframe srcdoc="{page}" onload="{resize}" style="width: 100%; height: 24em; border: 0"></iframe>'
 
 
@@ -75,7 +75,7 @@ class Report(Mapping[str, Any]):
 
     def render(self, format: str = "text", *, standalone: bool = True) -> str:
         """As text, markdown, html or latex, and where it has pictures svg or dot. It runs the command again."""
-        return self._call.output(format=None if format == "text" else format, standalone=standalone)
+        return self._call.output({"format": None if format == "text" else format}, standalone=standalone)
 
     def __getattr__(self, name: str) -> Any:
         try:

@@ -11,6 +11,9 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#ifdef CYK_PLAIN_THREADS
+#include <future>
+#endif
 
 namespace cyk {
 
@@ -20,6 +23,21 @@ std::size_t core_count() { return 1; }
 
 void parallel_for(std::size_t count, std::size_t, const std::function<void(std::size_t)>& body) {
   for (std::size_t i = 0; i < count; ++i) body(i);
+}
+
+#elif defined(CYK_PLAIN_THREADS)
+
+// For ThreadSanitizer, which cannot see how oneTBB's library orders its tasks.
+std::size_t core_count() { return 2; }
+
+void parallel_for(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& body) {
+  const std::size_t stride = count < 2 || threads < 2 ? 1 : 2;
+  const auto run_from = [&](std::size_t first) {
+    for (std::size_t i = first; i < count; i += stride) body(i);
+  };
+  std::future<void> odd = stride == 2 ? std::async(std::launch::async, run_from, 1) : std::future<void>();
+  run_from(0);
+  if (odd.valid()) odd.get();
 }
 
 #else

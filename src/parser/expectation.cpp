@@ -7,7 +7,8 @@
 namespace cyk {
 namespace {
 
-constexpr std::size_t kMostItemsListed = 12;
+constexpr std::size_t kMostItemsListed = 16;
+constexpr std::size_t kItemsOfALongList = 8;
 constexpr std::size_t kSmallestNamedClass = 3;
 
 struct TokenClass {
@@ -115,9 +116,9 @@ std::string describe_expected(const BinaryForm& form, const Verdict& verdict) {
                                        ? describe_characters(form, verdict.expected)
                                        : describe_words(form, verdict.expected);
   if (items.size() > kMostItemsListed) {
-    const std::size_t others = items.size() - (kMostItemsListed - 1);
-    items.resize(kMostItemsListed);
-    items.back() = "one of " + plural(others, "other");
+    const std::size_t others = items.size() - kItemsOfALongList;
+    items.resize(kItemsOfALongList);
+    items.push_back("one of " + plural(others, "other"));
   }
   if (verdict.end_expected) items.emplace_back("the end of the input");
   return list_in_words(items, "or");
