@@ -9,6 +9,8 @@ namespace {
 
 // Scores that differ by this share of their size differ only by rounding.
 constexpr double kTieShare = 1e-14;
+constexpr double kWidestTie = 1e-9;
+constexpr double kAnySlack = kDiverges;
 // With a cycle whose logarithm is above this, rounding might make best edges go round it.
 constexpr double kNearlyFreeCycle = -0.01;
 
@@ -45,15 +47,24 @@ std::optional<Tree> BestTrees::next() {
   return tree;
 }
 
-NodeId BestTrees::find_or_expand(Node node) {
+NodeId BestTrees::number(Node node) {
   const NodeId fresh(choices_.size());
   const NodeId id = ids_.intern(hash_node(node), fresh, [&](NodeId known) { return choices_[known].node == node; });
-  if (id != fresh) return id;
-  const std::size_t first = edges_.size();
-  forest_.expand(node, edges_);
-  choices_.push_back({node, first, static_cast<std::uint32_t>(edges_.size() - first)});
-  account();
+  if (id == fresh) choices_.push_back({node});
   return id;
+}
+
+// Most nodes are only ever asked for their best edge, so the others are fetched later. The best stays first.
+void BestTrees::expand(NodeId id, double slack) {
+  Choices& choices = choices_[id];
+  if (!choices.partial) return;
+  const Edge best = choices.ranked > 0 ? edges_of(id).front().edge : Edge();
+  choices.first = edges_.size();
+  choices.partial = forest_.expand(choices.node, slack, edges_);
+  choices.count = static_cast<std::uint32_t>(edges_.size() - choices.first);
+  if (choices.ranked > 0)
+    std::iter_swap(edges_of(id).begin(), std::ranges::find(edges_of(id), best, &ScoredEdge::edge));
+  account();
 }
 
 // Sorts twice as many each time that it runs out.
@@ -76,9 +87,10 @@ void BestTrees::choose_best_edge(NodeId id) {
     choose_without_cycles(node, component);
     return;
   }
+  expand(id, kWidestTie);
   const std::span<const ScoredEdge> edges = edges_of(id);
   const double best = best_score(edges);
-  const double tied = best - std::min(kTieShare * (1 + std::abs(best)), 1e-9);
+  const double tied = best - std::min(kTieShare * (1 + std::abs(best)), kWidestTie);
   std::size_t chosen = edges.size();
   for (std::size_t i = 0; i < edges.size(); ++i) {
     if (edges[i].score >= tied && (chosen == edges.size() || is_earlier_edge(edges[i].edge, edges[chosen].edge))) {
@@ -107,7 +119,8 @@ void BestTrees::choose_without_cycles(Node node, ComponentId component) {
   std::priority_queue<std::size_t, std::vector<std::size_t>, decltype(is_later)> ready(is_later);
 
   for (const SymbolId member : components.members[component]) {
-    const NodeId id = find_or_expand({member, node.start, node.end});
+    const NodeId id = number({member, node.start, node.end});
+    expand(id, kAnySlack);
     const std::span<const ScoredEdge> edges = edges_of(id);
     const double best = best_score(edges);
     for (std::size_t i = 0; i < edges.size(); ++i) {
@@ -139,6 +152,7 @@ void BestTrees::put_first(NodeId id, std::size_t index) {
 }
 
 void BestTrees::offer(DetourId earlier, std::uint32_t step, NodeId node, std::uint32_t rank) {
+  expand(node, kAnySlack);
   if (rank >= choices_[node].count) return;
   const double best = ranked_edge(node, 0).score;
   const double loss =
@@ -172,7 +186,7 @@ Tree BestTrees::build_tree() {
       rank = ahead.back().rank;
       ahead.pop_back();
     }
-    steps_.push_back(find_or_expand(node));
+    steps_.push_back(number(node));
     const Edge edge = ranked_edge(steps_.back(), rank).edge;
     const BinaryRule& rule = form_.rule(edge.rule);
     if (rule.source.valid()) {

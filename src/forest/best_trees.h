@@ -30,6 +30,7 @@ class BestTrees {
     std::size_t first = 0;
     std::uint32_t count = 0;
     std::uint32_t ranked = 0;
+    bool partial = true;  // edges that are far from the best may be missing
   };
 
   // A tree, as the tree before its last detour and that detour.
@@ -41,7 +42,8 @@ class BestTrees {
     std::uint32_t rank;  // of the edge taken
   };
 
-  NodeId find_or_expand(Node node);
+  NodeId number(Node node);
+  void expand(NodeId id, double slack);
   std::span<ScoredEdge> edges_of(NodeId id) {
     return std::span(edges_).subspan(choices_[id].first, choices_[id].count);
   }

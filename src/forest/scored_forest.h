@@ -21,8 +21,9 @@ class ScoredForest {
   virtual ~ScoredForest() = default;
 
   virtual Node root() const = 0;
-  // Appends every edge of a node of some whole parse, in any order.
-  virtual void expand(Node node, std::vector<ScoredEdge>& edges) = 0;
+  // Appends the edges of a node of some whole parse, in any order. It may leave out those whose score is more than
+  // `slack` below the best, and says whether it might have.
+  virtual bool expand(Node node, double slack, std::vector<ScoredEdge>& edges) = 0;
 };
 
 // Nodes over spans that are not empty, and how often a tree is expected to have each.

@@ -96,7 +96,7 @@ class ScoredChart final : public ScoredForest {
 
   Node root() const override { return chart_.root(); }
 
-  void expand(Node node, std::vector<ScoredEdge>& edges) override {
+  bool expand(Node node, double /*slack*/, std::vector<ScoredEdge>& edges) override {
     plain_edges_.clear();
     chart_.expand(node, Chart::kAllEdges, plain_edges_);
     for (const Edge edge : plain_edges_) {
@@ -105,6 +105,7 @@ class ScoredChart final : public ScoredForest {
       const double right = best_[best_.find(right_child(rule, node, edge))];
       edges.push_back({edge, weights_.rule(edge.rule) + left + right});
     }
+    return false;
   }
 
  private:

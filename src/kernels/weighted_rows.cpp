@@ -8,6 +8,7 @@
 #define CYK_KERNEL_USES_DOUBLES
 #include "kernels/simd.h"
 // clang-format off
+#include <hwy/cache_control.h>
 #include <hwy/contrib/math/math-inl.h>  // must follow simd.h
 // clang-format on
 
@@ -97,19 +98,33 @@ HWY_INLINE std::uint32_t lowest_bit(std::uint64_t word) {
 // All the bits below the lowest of `word`; all of them if it is 0.
 HWY_INLINE std::uint64_t below_lowest(std::uint64_t word) { return ~word & (word - 1); }
 
+// The rows of 64 neighbouring symbols.
+struct RowsOfWord {
+  RowsOfWord() = default;
+  HWY_INLINE RowsOfWord(const PackedRows& rows, std::size_t word)
+      : live(rows.live[word]), first(rows.rows + std::size_t{rows.ranks[word]} * rows.width) {}
+
+  HWY_INLINE double* row(std::uint32_t bit, std::size_t width) const {
+    return first + hwy::PopCount(live & ((std::uint64_t{1} << bit) - 1)) * width;
+  }
+
+  std::uint64_t live = 0;
+  double* first = nullptr;
+};
+
 // The ranges of a chunk's rules whose left children are live. Live neighbours make one range, which saves branches.
 class LiveRules {
  public:
   HWY_INLINE LiveRules(const RuleChunk& chunk, const RuleContext& context)
       : next_block_(chunk.left_children.data()),
         end_block_(next_block_ + chunk.left_children.size()),
-        live_(context.live),
+        left_(context.left),
         first_rule_(context.first_rule) {}
 
   HWY_INLINE bool next() {
     while (found_ == 0) {
       if (next_block_ == end_block_) return false;
-      found_ = next_block_->mask & live_[next_block_->word];
+      found_ = next_block_->mask & left_.live[next_block_->word];
       ++next_block_;
     }
     const LeftChildren& block = next_block_[-1];
@@ -118,16 +133,18 @@ class LiveRules {
     begin = first_rule_[block.first + hwy::PopCount(block.mask & before)];
     end = first_rule_[block.first + hwy::PopCount(block.mask & through)];
     found_ &= ~through;
+    rows = RowsOfWord(left_, block.word);
     return true;
   }
 
   std::size_t begin = 0;
   std::size_t end = 0;
+  RowsOfWord rows;
 
  private:
   const LeftChildren* next_block_;
   const LeftChildren* end_block_;
-  const std::uint64_t* live_;
+  const PackedRows& left_;
   const std::uint32_t* first_rule_;
   std::uint64_t found_ = 0;
 };
@@ -137,6 +154,10 @@ void advance(const WeightedCell& cell, const WaitingList* waiting, RowAccumulato
   for (std::uint32_t i = 0; i < cell.size; ++i) {
     const double right = cell.values[i];
     const WaitingList list = waiting[cell.symbols[i]];
+    // Lists are short and cold, so the processor's own prefetching would start too late.
+    const WaitingList& next = waiting[cell.symbols[std::min(i + 1, cell.size - 1)]];
+    hwy::Prefetch(next.heads);
+    hwy::Prefetch(next.rows);
     for (std::size_t j = 0; j < list.head_count; ++j) {
       add_row<Semiring, kWidth>(list.rows + j * kWidth, right, sums.touch(list.heads[j]));
     }
@@ -147,14 +168,12 @@ void advance(const WeightedCell& cell, const WaitingList* waiting, RowAccumulato
 }
 
 template <class Semiring, std::uint32_t kWidth>
-void drain(RowAccumulator sums, std::span<const std::uint64_t> touched, const std::uint64_t* live, double* target,
-           double** rows) {
+void drain(RowAccumulator sums, std::span<const std::uint64_t> touched, const std::uint64_t* live, double* target) {
   for (std::size_t word = 0; word < touched.size(); ++word) {
     if (touched[word] == 0) continue;
     double* const first = sums.rows + word * 64 * sums.stride;
     for (std::uint64_t rest = live[word]; rest != 0; rest &= rest - 1, target += kWidth) {
       move_row<Semiring, kWidth>(first + lowest_bit(rest) * sums.stride, target);
-      rows[word * 64 + lowest_bit(rest)] = target;
     }
     for (std::uint64_t rest = touched[word] & ~live[word]; rest != 0; rest &= rest - 1) {
       clear_row<Semiring, kWidth>(first + lowest_bit(rest) * sums.stride);
@@ -166,8 +185,9 @@ void drain(RowAccumulator sums, std::span<const std::uint64_t> touched, const st
 void expect_prefixes(const RightChildRules& rules, const RuleContext& context, WaitingList& list) {
   WaitingPrefix* next = list.prefixes;
   for (const LeftChildren block : rules.prefix_children) {
-    for (std::uint64_t rest = block.mask & context.live[block.word]; rest != 0; rest &= rest - 1) {
-      *next++ = {context.rows[block.word * 64 + lowest_bit(rest)],
+    const RowsOfWord rows(context.left, block.word);
+    for (std::uint64_t rest = block.mask & rows.live; rest != 0; rest &= rest - 1) {
+      *next++ = {rows.row(lowest_bit(rest), context.left.width),
                  context.prefixes[block.first + hwy::PopCount(block.mask & below_lowest(rest))]};
     }
   }
@@ -187,7 +207,7 @@ void expect(const RightChildRules& rules, const RuleContext& given_context, doub
       for (std::size_t i = live.begin; i != live.end; ++i) {
         const std::uint32_t head = context.rules[i] % kChunkHeads;
         touched |= std::uint64_t{1} << head;
-        add_row<Semiring, kWidth>(context.rows[context.rules[i] / kChunkHeads], context.weights[i],
+        add_row<Semiring, kWidth>(live.rows.row(context.rules[i] / kChunkHeads, kWidth), context.weights[i],
                                   zeros + head * kStride);
       }
     }
@@ -262,6 +282,7 @@ void close(WeightedCell& given_cell, const ClosureRows& given_closure, const std
     for (std::uint32_t i = 0; i < lanes; i += kWideLanes) {
       live |= bits_of(kWide, hn::Gt(hn::Load(kWide, dense + first + i), zero)) << i;
     }
+    cell.members[first / 64] = live & wanted[first / 64];
     if (live == 0) continue;
     for (live &= wanted[first / 64]; live != 0; live &= live - 1, ++size) {
       cell.symbols[size] = first + lowest_bit(live);
@@ -346,14 +367,16 @@ void close_back(const WeightedCell& cell, const ClosureRows& closure, double* de
 }
 
 template <class Semiring>
-void expect_back(const RightChildRules& rules, const RuleContext& given_context, std::uint32_t width,
-                 const double* const* outside, std::size_t shadow, double* gradient) {
+void expect_back(const RightChildRules& rules, const RuleContext& given_context, const double* const* outside,
+                 std::size_t shadow, double* gradient) {
+  const std::uint32_t width = given_context.left.width;
   const RuleContext context = given_context;
   for (const RuleChunk chunk : rules.chunks) {
     for (LiveRules live(chunk, context); live.next();) {
       for (std::size_t i = live.begin; i != live.end; ++i) {
         RowsBack<Semiring> rows(width, context.weights[i], shadow);
-        rows.pass(context.rows[context.rules[i] / kChunkHeads], outside[chunk.heads[context.rules[i] % kChunkHeads]]);
+        rows.pass(live.rows.row(context.rules[i] / kChunkHeads, width),
+                  outside[chunk.heads[context.rules[i] % kChunkHeads]]);
         gradient[i] = Semiring::plus(gradient[i], rows.total());
       }
     }

@@ -30,6 +30,7 @@ struct WeightedCell {
   std::uint32_t* symbols = nullptr;
   double* values = nullptr;
   std::uint32_t size = 0;
+  std::uint64_t* members = nullptr;  // the symbols again, as a bit set, once the cell is closed
 };
 
 // The rows of the symbols that are live at one end position, packed in the order of the symbols.
@@ -107,11 +108,10 @@ struct RightChildRules {
 // What the rules of every right child are applied with, at one position.
 struct RuleContext {
   const std::uint32_t* first_rule;  // by the number of a chunk's left child, and one more
-  const std::uint32_t* rules;       // the left child times kChunkHeads, plus the head's number in its chunk
+  const std::uint32_t* rules;       // the left child's bit times kChunkHeads, plus the head's number in its chunk
   const std::uint32_t* prefixes;    // by the number of a prefix's left child
   const double* weights;
-  const std::uint64_t* live;
-  double* const* rows;  // of each live symbol
+  PackedRows left;
 };
 
 // For each symbol, the total weight of the unit steps that lead to it from each ancestor, in blocks of kBlockLanes.
@@ -128,9 +128,8 @@ struct RowKernels {
   void (*advance)(const WeightedCell& cell, const WaitingList* waiting, RowAccumulator sums);
 
   // Empties the rows of `sums` that are in the bit set `touched`. Those also in `live` go to consecutive rows at
-  // `target`, and `rows` is told where.
-  void (*drain)(RowAccumulator sums, std::span<const std::uint64_t> touched, const std::uint64_t* live, double* target,
-                double** rows);
+  // `target`.
+  void (*drain)(RowAccumulator sums, std::span<const std::uint64_t> touched, const std::uint64_t* live, double* target);
 
   // Fills `list`, whose arrays have room for all of `rules`. `zeros` is kChunkHeads rows of zeros, before and after.
   void (*expect)(const RightChildRules& rules, const RuleContext& context, double* zeros, WaitingList& list);
@@ -162,8 +161,8 @@ struct OutsideKernels {
   void (*close)(const WeightedCell& cell, const ClosureRows& closure, double* dense, std::size_t shadow);
 
   // Also adds to `gradient` the derivative by each rule's weight.
-  void (*expect)(const RightChildRules& rules, const RuleContext& context, std::uint32_t width,
-                 const double* const* outside, std::size_t shadow, double* gradient);
+  void (*expect)(const RightChildRules& rules, const RuleContext& context, const double* const* outside,
+                 std::size_t shadow, double* gradient);
 };
 
 // The loops for this processor.

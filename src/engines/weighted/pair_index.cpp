@@ -90,7 +90,7 @@ void PairIndex::index_rules(std::span<const PairRule> rules, std::size_t slot_co
   const auto chunk_of = [&](std::uint32_t i) { return places[i] / kChunkHeads; };
   for (const std::uint32_t i : sort_rules(rules, slot_count, chunks_.size(), chunk_of)) {
     if (writer.add(chunk_of(i), rules[i].left)) first_rule_.push_back(static_cast<std::uint32_t>(rules_.size()));
-    rules_.push_back(rules[i].left.value * kChunkHeads + places[i] % kChunkHeads);
+    rules_.push_back(rules[i].left.value % 64 * kChunkHeads + places[i] % kChunkHeads);
     rule_ids_.push_back(rules[i].id);
   }
   first_rule_.push_back(static_cast<std::uint32_t>(rules_.size()));

@@ -32,8 +32,8 @@ class PairIndex {
   const kernels::RightChildRules& operator[](Slot right) const { return by_right_[right]; }
   // The order of the weights. Prefix symbols need none.
   std::span<const BinaryRuleId> rule_ids() const { return rule_ids_; }
-  kernels::RuleContext context(const double* weights, const std::uint64_t* live, double* const* rows) const {
-    return {first_rule_.data(), rules_.data(), prefixes_.data(), weights, live, rows};
+  kernels::RuleContext context(const double* weights, const kernels::PackedRows& left) const {
+    return {first_rule_.data(), rules_.data(), prefixes_.data(), weights, left};
   }
 
  private:

@@ -16,6 +16,10 @@ constexpr Position kShortestThreadedInput = 65;
 template <class Semiring>
 constexpr bool kNeedsScales = std::is_same_v<Semiring, RealSemiring>;
 
+std::size_t row_alignment(std::size_t width) {
+  return (width % kernels::kBlockLanes == 0 ? kernels::kBlockLanes : kernels::kLaneStep) * sizeof(double);
+}
+
 template <class T>
 T* copy_into(RowArena& arena, const T* items, std::size_t count) {
   T* const copy = arena.take<T>(count);
@@ -45,6 +49,7 @@ class RowChart<Semiring>::ColumnFiller {
         column_(strip.columns[end - strip.begin - 1]),
         end_(end),
         lanes_(std::min(end - strip.begin, kStripWidth)),
+        cell_words_(words_for_bits(layout_.cell_slot_count())),
         allowed_(chart.allowed(end)),
         scratch_(scratch),
         width_(kernels::round_up(lanes_, kernels::kLaneStep)),
@@ -58,13 +63,18 @@ class RowChart<Semiring>::ColumnFiller {
     }
     if (!advanced_ && end_ > strip_.begin + lanes_) return;
     finish_cells();
-    if (pack_rows() && end_ < chart_.length()) expect();
+    if (!pack_rows() || end_ == chart_.length()) return;
+    column_.waiting = arena_.take_filled(layout_.cell_slot_count(), WaitingList());
+    column_.unexpected = copy_into(arena_, allowed_.from, cell_words_);
+    strip_.waiting_ends.push_back(end_);
+    if (chart_.purpose_ == ChartPurpose::prefixes) expect(column_, allowed_.from);
   }
 
  private:
   void advance(Position split, const WeightedCell& cell) {
-    const RowColumn& left = strip_.column(split);
+    RowColumn& left = strip_.columns[split - strip_.begin - 1];
     if (cell.size == 0 || left.waiting == nullptr) return;
+    expect(left, cell.members);
     kernels_.rows(left.rows.width).advance(cell, left.waiting, sums_);
     advanced_ = true;
   }
@@ -75,10 +85,11 @@ class RowChart<Semiring>::ColumnFiller {
       const Position start = strip_.begin + lane;
       WeightedCell cell = start + 1 == end_ ? enter_token() : gather(lane);
       if (cell.size == 0) continue;
+      cell.members = arena_.take<std::uint64_t>(cell_words_);
       kernels_.close(cell, tables_.closure(), allowed_.before, scratch_.dense);
       if (column_.cells == nullptr) column_.cells = arena_.take_filled(lanes_, WeightedCell{});
       column_.cells[lane] = {copy_into(arena_, cell.symbols, cell.size), copy_into(arena_, cell.values, cell.size),
-                             cell.size};
+                             cell.size, cell.members};
       if (lane > 0) advance(start, cell);
     }
     // Only now, since a vector load just after a store to one of its lanes would stall.
@@ -120,34 +131,33 @@ class RowChart<Semiring>::ColumnFiller {
       live[word] = touched[word] & allowed_.before[word];
       ranks[word] = std::exchange(count, count + static_cast<std::uint32_t>(std::popcount(live[word])));
     }
-    auto* const rows = arena_.take<double>(std::size_t{count} * width_, row_alignment());
-    kernels_.rows(width_).drain(sums_, touched, live, rows, scratch_.rows.data());
+    auto* const rows = arena_.take<double>(std::size_t{count} * width_, row_alignment(width_));
+    kernels_.rows(width_).drain(sums_, touched, live, rows);
     if (count > 0) column_.rows = {live, ranks, rows, width_};
     return count > 0;
   }
 
-  std::size_t row_alignment() const { return width_ == sums_.stride ? RowArena::kAlignment : RowArena::kAlignment / 2; }
+  // Applies the rules of each right child to a column's rows, once for all the spans that start there. That waits for
+  // the first such span, since many right children never get one.
+  void expect(RowColumn& column, const std::uint64_t* right_children) {
+    for (std::size_t word = 0; word < cell_words_; ++word) {
+      const std::uint64_t fresh = column.unexpected[word] & right_children[word];
+      column.unexpected[word] &= ~fresh;
+      for_each_bit({&fresh, 1}, [&](std::size_t bit) { expect_one(column, Slot(word * 64 + bit)); });
+    }
+  }
 
-  // Applies the rules to this column's rows, once for all the spans that will start here.
-  void expect() {
-    const kernels::RowKernels& loops = kernels_.rows(width_);
-    const kernels::RuleContext context =
-        layout_.pairs().context(tables_.pair_weights(), column_.rows.live, scratch_.rows.data());
-    WaitingList* lists = nullptr;
-    for_each_bit({allowed_.from, words_for_bits(layout_.cell_slot_count())}, [&](std::size_t right) {
-      const kernels::RightChildRules& rules = layout_.pairs()[Slot(right)];
-      WaitingList list{arena_.borrow<double>(std::size_t{rules.head_count} * width_, row_alignment()),
-                       scratch_.heads.data(), scratch_.prefixes.data()};
-      loops.expect(rules, context, scratch_.chunk_zeros, list);
-      if (list.empty()) return;
-      arena_.keep_until(list.rows + std::size_t{list.head_count} * width_);
-      list.heads = copy_into(arena_, list.heads, list.head_count);
-      list.prefixes = copy_into(arena_, list.prefixes, list.prefix_count);
-      if (lists == nullptr) lists = arena_.take_filled(layout_.cell_slot_count(), WaitingList());
-      lists[right] = list;
-    });
-    column_.waiting = lists;
-    if (lists != nullptr) strip_.waiting_ends.push_back(end_);
+  void expect_one(RowColumn& column, Slot right) {
+    const std::size_t width = column.rows.width;
+    const kernels::RightChildRules& rules = layout_.pairs()[right];
+    WaitingList list{arena_.borrow<double>(rules.head_count * width, row_alignment(width)), scratch_.heads.data(),
+                     scratch_.prefixes.data()};
+    const kernels::RuleContext context = layout_.pairs().context(tables_.pair_weights(), column.rows);
+    kernels_.rows(column.rows.width).expect(rules, context, scratch_.chunk_zeros, list);
+    arena_.keep_until(list.rows + list.head_count * width);
+    list.heads = copy_into(arena_, list.heads, list.head_count);
+    list.prefixes = copy_into(arena_, list.prefixes, list.prefix_count);
+    column.waiting[right.value] = list;
   }
 
   RowChart& chart_;
@@ -159,6 +169,7 @@ class RowChart<Semiring>::ColumnFiller {
   RowColumn& column_;
   Position end_;
   Position lanes_;
+  std::size_t cell_words_;
   RowLayout::Allowed allowed_;
   RowScratch& scratch_;
   std::uint32_t width_;
@@ -167,9 +178,10 @@ class RowChart<Semiring>::ColumnFiller {
 };
 
 template <class Semiring>
-RowChart<Semiring>::RowChart(const RowTables<Semiring>& tables, std::span<const Letter> letters, bool with_shadow,
+RowChart<Semiring>::RowChart(const RowTables<Semiring>& tables, std::span<const Letter> letters, ChartPurpose purpose,
                              Budget& budget)
     : tables_(tables),
+      purpose_(purpose),
       budget_(budget),
       reserved_bytes_(bytes_before_filling(tables.layout(), letters.size())),
       memory_(budget, reserved_bytes_, kWeightedChart),
@@ -181,7 +193,7 @@ RowChart<Semiring>::RowChart(const RowTables<Semiring>& tables, std::span<const 
     tables.layout().allow(end < length() ? letters_[end] : Letter(), allowed(end));
   }
   for (Position begin = 0; begin < length(); begin += kStripWidth) {
-    strips_.push_back({begin, tables.take_arena(with_shadow)});
+    strips_.push_back({begin, tables.take_arena(purpose == ChartPurpose::outside)});
   }
 }
 

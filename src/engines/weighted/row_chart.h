@@ -10,17 +10,21 @@
 
 namespace cyk {
 
+// What is to be done with a chart, besides reading its weights.
+enum class ChartPurpose { inside, outside, prefixes };
+
 struct RowColumn {
-  kernels::PackedRows rows;                       // without `live` if nothing is
-  const kernels::WaitingList* waiting = nullptr;  // by right child; null if nothing waits
-  kernels::WeightedCell* cells = nullptr;         // by lane; null if all are empty
+  kernels::PackedRows rows;                 // without `live` if nothing is
+  kernels::WaitingList* waiting = nullptr;  // by right child; null if nothing can wait
+  std::uint64_t* unexpected = nullptr;      // the right children whose lists are not made yet, and so are empty
+  kernels::WeightedCell* cells = nullptr;   // by lane; null if all are empty
 };
 
 struct RowStrip {
   Position begin = 0;
   SparePool<RowArena>::Lease arena;
   std::vector<RowColumn> columns;
-  std::vector<Position> waiting_ends;  // where something waits, ascending
+  std::vector<Position> waiting_ends;  // where something can wait, ascending
 
   const RowColumn& column(Position end) const { return columns[end - begin - 1]; }
 };
@@ -31,8 +35,15 @@ class RowChart {
  public:
   static constexpr Position kStripWidth = kernels::kMaxLanes;
 
-  // `letters` is not empty. Only a chart `with_shadow` can have an outside pass.
-  RowChart(const RowTables<Semiring>& tables, std::span<const Letter> letters, bool with_shadow, Budget& budget);
+  // `letters` is not empty.
+  RowChart(const RowTables<Semiring>& tables, std::span<const Letter> letters, ChartPurpose purpose, Budget& budget);
+
+  RowChart(const RowChart&) = delete;
+  RowChart& operator=(const RowChart&) = delete;
+  // The first strip has the largest arena, and the next chart should take that one first.
+  ~RowChart() {
+    while (!strips_.empty()) strips_.pop_back();
+  }
 
   // False if plain weights left the range of a double, and the chart is of no use.
   bool fill();
@@ -74,6 +85,7 @@ class RowChart {
   bool fill_tile(RowStrip& strip, std::size_t diagonal);
 
   const RowTables<Semiring>& tables_;
+  ChartPurpose purpose_;
   Budget& budget_;
   std::uint64_t reserved_bytes_;
   Reservation memory_;

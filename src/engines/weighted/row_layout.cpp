@@ -98,6 +98,13 @@ void RowLayout::index_rules() {
   inner_steps_ = {slot_count(), steps};
   const std::span<const PairRule> rules = pair_rules_;
   const std::size_t users = first_pair_rule_[form_.grammar().symbol_count()];
+  Groups<Slot, Slot>::Pairs right_children;
+  IndexVector<Slot, Slot> last_head(cell_slot_count_);
+  for (const PairRule& rule : rules) {
+    if (std::exchange(last_head[rule.right], rule.head) != rule.head)
+      right_children.emplace_back(rule.head, rule.right);
+  }
+  right_children_ = {slot_count(), right_children};
   pair_index_ = {rules.first(users), rules.subspan(users), slot_count(), cell_slot_count_};
 }
 

@@ -39,6 +39,8 @@ class RowLayout {
   // Those whose child is no terminal.
   std::span<const UnitStep> inner_steps_of(Slot head) const { return inner_steps_[head]; }
 
+  // Each once.
+  std::span<const Slot> right_children_of(Slot head) const { return right_children_[head]; }
   const PairIndex& pairs() const { return pair_index_; }
   std::span<const PairRule> pair_rules_of(SymbolId head) const {
     return std::span(pair_rules_)
@@ -80,6 +82,7 @@ class RowLayout {
   Groups<Slot, UnitStep> inner_steps_;
   std::vector<PairRule> pair_rules_;  // in the form's order
   std::vector<std::uint32_t> first_pair_rule_;
+  Groups<Slot, Slot> right_children_;
   PairIndex pair_index_;
 
   // A lead is a slot that a token enters, such as a part of speech. Lead 0 is the end of the input. Past kMostLeads

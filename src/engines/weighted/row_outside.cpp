@@ -65,15 +65,13 @@ class RowOutsidePass {
   // A prefix symbol waits with its left child's own row, so its outside weight is in place already.
   void undo_expecting(const RowColumn& column) {
     if (column.waiting == nullptr) return;
-    for_each_row(column.rows, [&](Slot slot, double* row) { scratch_->rows[slot.value] = row; });
-    const kernels::RuleContext context =
-        layout_.pairs().context(tables_.pair_weights(), column.rows.live, scratch_->rows.data());
+    const kernels::RuleContext context = layout_.pairs().context(tables_.pair_weights(), column.rows);
     const std::uint32_t width = column.rows.width;
     for (const Slot right : IndexRange<Slot>{0, layout_.cell_slot_count()}) {
       const kernels::WaitingList list = column.waiting[right.value];
       if (list.head_count == 0) continue;
       for (std::size_t i = 0; i < list.head_count; ++i) outside_[Slot(list.heads[i])] = list.rows + i * width + shadow_;
-      kernels_.expect(layout_.pairs()[right], context, width, outside_.data(), shadow_, pair_gradient_.data());
+      kernels_.expect(layout_.pairs()[right], context, outside_.data(), shadow_, pair_gradient_.data());
       for (std::size_t i = 0; i < list.head_count; ++i) outside_[Slot(list.heads[i])] = nullptr;
     }
   }

@@ -6,7 +6,7 @@
 
 namespace cyk {
 
-// For a chart with a shadow whose root weight is not zero. If plain weights leave the range of a double, it adds
+// For a chart made for it, whose root weight is not zero. If plain weights leave the range of a double, it adds
 // nothing and returns false.
 template <class Semiring>
 bool add_expectations(const RowChart<Semiring>& chart, const Expectations& expectations, Budget& budget);

@@ -15,7 +15,6 @@ std::uint32_t closure_width(const RowLayout& layout) {
 RowScratch::RowScratch(const RowLayout& layout, double zero)
     : chunk_zeros(memory.take_filled(std::size_t{kernels::kChunkHeads} * kMaxLanes, zero)),
       dense(memory.take_filled(closure_width(layout), zero)),
-      rows(layout.slot_count()),
       touched(layout.words_per_set()),
       heads(layout.slot_count()),
       prefixes(layout.slot_count()),

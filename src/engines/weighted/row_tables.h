@@ -14,7 +14,6 @@ struct RowScratch {
   kernels::RowAccumulator sums;
   double* chunk_zeros;
   double* dense;                       // a zero for each slot of a cell
-  std::vector<double*> rows;           // of the live slots of the column in hand
   std::vector<std::uint64_t> touched;  // a bit for each slot
   std::vector<std::uint32_t> heads;
   std::vector<kernels::WaitingPrefix> prefixes;

@@ -72,7 +72,8 @@ class WeightedEngine::Parts {
   std::optional<double> sum(std::span<const Letter> letters, const Expectations& expectations, Budget& budget) const {
     const auto& [tables, in_range] = this->tables<Semiring>(budget);
     if (!in_range || !tables.usable()) return std::nullopt;
-    RowChart<Semiring> chart(tables, letters, expectations.wanted(), budget);
+    RowChart<Semiring> chart(tables, letters, expectations.wanted() ? ChartPurpose::outside : ChartPurpose::inside,
+                             budget);
     if (!chart.fill()) return std::nullopt;
     const bool has_outside = expectations.wanted() && chart.root_weight() != Semiring::kZero;
     if (has_outside && !add_expectations(chart, expectations, budget)) return std::nullopt;
@@ -87,7 +88,7 @@ class WeightedEngine::Parts {
       return Watched<Semiring, PrefixWeigher<Semiring>>(RangeWatch(), true, source.value, log_totals(budget), budget);
     });
     if (!in_range) return std::nullopt;
-    RowChart<Semiring> chart(source.value, letters, false, budget);
+    RowChart<Semiring> chart(source.value, letters, ChartPurpose::prefixes, budget);
     return chart.fill() ? weigher.weigh(chart, budget) : std::nullopt;
   }
 
@@ -150,7 +151,7 @@ std::optional<double> WeightedEngine::sum(std::span<const Letter> letters, const
 std::optional<double> WeightedEngine::splits_per_token(std::span<const Letter> letters, Budget& budget) const {
   const RowTables<ViterbiSemiring>& tables = parts_->tables<ViterbiSemiring>(budget).value;
   if (!tables.usable()) return std::nullopt;
-  RowChart<ViterbiSemiring> chart(tables, letters, false, budget);
+  RowChart<ViterbiSemiring> chart(tables, letters, ChartPurpose::inside, budget);
   chart.fill();
   double splits = 0;
   for (Position split = 1; split < chart.length(); ++split) {
