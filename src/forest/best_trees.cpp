@@ -10,6 +10,8 @@ namespace {
 // Scores that differ by this share of their size differ only by rounding.
 constexpr double kTieShare = 1e-14;
 constexpr double kWidestTie = 1e-9;
+// The first dozens of trees seldom need an edge that loses more.
+constexpr double kLikelySlack = 3;
 constexpr double kAnySlack = kDiverges;
 // With a cycle whose logarithm is above this, rounding might make best edges go round it.
 constexpr double kNearlyFreeCycle = -0.01;
@@ -37,9 +39,7 @@ BestTrees::BestTrees(ScoredForest& forest, const FormWeights<ViterbiSemiring>& w
 std::optional<Tree> BestTrees::next() {
   if (last_log_prob_) {
     offer_successors();
-    if (queue_.empty()) return std::nullopt;
-    current_ = queue_.top().second;
-    queue_.pop();
+    if (!take_next_detour()) return std::nullopt;
   }
   Tree tree = build_tree();
   // Tied trees add the same weights in another order, which must not make the list seem unsorted.
@@ -54,16 +54,18 @@ NodeId BestTrees::number(Node node) {
   return id;
 }
 
-// Most nodes are only ever asked for their best edge, so the others are fetched later. The best stays first.
+// Most nodes are only ever asked for their best few edges, so the others are fetched later. Ranks stay as they were.
 void BestTrees::expand(NodeId id, double slack) {
   Choices& choices = choices_[id];
-  if (!choices.partial) return;
+  if (choices.slack >= slack) return;
   const Edge best = choices.ranked > 0 ? edges_of(id).front().edge : Edge();
   choices.first = edges_.size();
-  choices.partial = forest_.expand(choices.node, slack, edges_);
+  choices.slack = forest_.expand(choices.node, slack, edges_) ? slack : kAnySlack;
   choices.count = static_cast<std::uint32_t>(edges_.size() - choices.first);
-  if (choices.ranked > 0)
-    std::iter_swap(edges_of(id).begin(), std::ranges::find(edges_of(id), best, &ScoredEdge::edge));
+  if (choices.ranked > 0) {
+    const std::span<ScoredEdge> edges = edges_of(id);
+    put_first(id, static_cast<std::size_t>(std::ranges::find(edges, best, &ScoredEdge::edge) - edges.begin()));
+  }
   account();
 }
 
@@ -152,12 +154,28 @@ void BestTrees::put_first(NodeId id, std::size_t index) {
 }
 
 void BestTrees::offer(DetourId earlier, std::uint32_t step, NodeId node, std::uint32_t rank) {
-  expand(node, kAnySlack);
-  if (rank >= choices_[node].count) return;
+  expand(node, kLikelySlack);
+  const Choices& choices = choices_[node];
   const double best = ranked_edge(node, 0).score;
-  const double loss =
-      std::max(best - ranked_edge(node, rank).score, 0.0) + (earlier.valid() ? detours_[earlier].loss : 0);
-  queue_.emplace(loss, detours_.add({loss, earlier, step, node, rank}));
+  const double own = rank < choices.count ? std::max(best - ranked_edge(node, rank).score, 0.0) : kAnySlack;
+  if (std::min(own, choices.slack) == kAnySlack) return;
+  const double loss = std::min(own, choices.slack) + (earlier.valid() ? detours_[earlier].loss : 0);
+  queue_.emplace(loss, detours_.add({loss, earlier, step, node, rank, own >= choices.slack}));
+}
+
+bool BestTrees::take_next_detour() {
+  while (!queue_.empty()) {
+    const DetourId id = queue_.top().second;
+    queue_.pop();
+    const Detour detour = detours_[id];
+    if (!detour.pending) {
+      current_ = id;
+      return true;
+    }
+    expand(detour.node, kAnySlack);
+    offer(detour.earlier, detour.step, detour.node, detour.rank);
+  }
+  return false;
 }
 
 // Every tree follows exactly one other that is no worse: the one whose last detour is a rank less, or is missing.

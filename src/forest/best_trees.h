@@ -30,7 +30,7 @@ class BestTrees {
     std::size_t first = 0;
     std::uint32_t count = 0;
     std::uint32_t ranked = 0;
-    bool partial = true;  // edges that are far from the best may be missing
+    double slack = kLogZero;  // edges that lose more than this may be missing
   };
 
   // A tree, as the tree before its last detour and that detour.
@@ -39,7 +39,8 @@ class BestTrees {
     DetourId earlier;    // none if it is the only one
     std::uint32_t step;  // how many nodes come before it in preorder
     NodeId node;
-    std::uint32_t rank;  // of the edge taken
+    std::uint32_t rank;    // of the edge taken
+    bool pending = false;  // that edge is not fetched yet, and `loss` is only a lower bound
   };
 
   NodeId number(Node node);
@@ -53,6 +54,7 @@ class BestTrees {
   void put_first(NodeId id, std::size_t index);
   void offer(DetourId earlier, std::uint32_t step, NodeId node, std::uint32_t rank);
   void offer_successors();
+  bool take_next_detour();
   Tree build_tree();
   void account();
 
