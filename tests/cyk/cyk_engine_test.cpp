@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "cyk/prepared.h"
+#include "formats/formats.h"
 #include "kernels/dispatch.h"
 #include "support/oracle.h"
 
@@ -144,6 +145,23 @@ TEST(CykEngine, TilesAgreeWithRowsOnRandomGrammars) {
     const Prepared prepared(random_grammar(random, shape));
     ASSERT_NO_FATAL_FAILURE(expect_tiles_as_rows(prepared, random_word(random, 2, round % 8 == 0 ? 1100 : 600)));
   }
+}
+
+TEST(CykEngine, TilesAgreeWithRowsOnManySymbols) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 4; ++round) {
+    const GrammarShape shape{.nonterminals = 16, .rules = 64, .shortest_body = 1, .longest_body = 2};
+    ASSERT_NO_FATAL_FAILURE(
+        expect_tiles_as_rows(Prepared(random_grammar(random, shape)), random_word(random, 2, 1100)));
+  }
+}
+
+TEST(CykEngine, LetsATokenMatchSeveralTerminals) {
+  const Source source{"overlap.abnf", "s = s s / %x61-62 s %x62-63 / t\nt = %x61 / %x63-64\n"};
+  const Prepared prepared(read_grammar(source).grammar);
+  for (const Word& word : all_words(4, 4)) ASSERT_NO_FATAL_FAILURE(expect_all_as_oracle(prepared, word));
+  std::mt19937 random(8);
+  expect_tiles_as_rows(prepared, random_word(random, 4, 1030));
 }
 
 TEST(CykEngine, FindsTheErrorAtAnyPosition) {

@@ -13,20 +13,22 @@ class SpanSearch {
         budget_(budget),
         derived_memory_(budget, 0, "counting the trees"),
         derived_(form_.symbol_count()),
-        underived_(form_.symbol_count()) {
+        underived_(form_.symbol_count()),
+        no_marks_(chart.length() / 64 + 1) {
     found_.memory = Reservation(budget, matrix_bytes(), "counting the trees");
     found_.of.resize(form_.symbol_count());
     found_.any = SpanMatrix(chart.length());
   }
 
   // A node's parents start earlier, or end later, or are later among the unit components.
-  ForestSpans run() && {
+  ForestSpans run(std::uint64_t bytes_per_node) && {
     const Position length = chart_.length();
     mark(form_.start(), 0, length / 64, std::uint64_t{1} << (length % 64));
     for (Position start = 0; start <= length && !found_.infinite; ++start) {
       for (Position end = length + 1; end-- > start;) {
         if (found_.any.contains(start, end)) visit_cell(start, end);
       }
+      if (!found_.infinite) budget_.require(found_.node_count * bytes_per_node, "counting the trees");
     }
     return std::move(found_);
   }
@@ -41,7 +43,6 @@ class SpanSearch {
     for (std::size_t i = children_first.size(); i-- > 0;) {
       const SymbolId symbol = children_first[i];
       if (!found_.of[symbol].exists() || !found_.of[symbol].contains(start, end)) continue;
-      ++found_.node_count;
       found_.infinite |= form_.on_unit_cycle(symbol);
       for (const BinaryRuleId id : form_.rules_of(symbol)) mark_children(form_.rule(id), {symbol, start, end});
     }
@@ -53,10 +54,18 @@ class SpanSearch {
       mark(rule.left, node.start, node.end / 64, std::uint64_t{1} << (node.end % 64));
     }
     if (!rule.is_pair() || !derives_any(rule.left) || !derives_any(rule.right)) return;
+    // Nearly all children have been marked before.
+    const std::uint64_t* const left_marks = marks(rule.left, node.start);
+    const std::uint64_t* const right_marks = marks(rule.right, node.end);
     for_each_split_word(derived_[rule.left], derived_[rule.right], node, [&](std::size_t word, std::uint64_t splits) {
+      if ((splits & ~(left_marks[word] & right_marks[word])) == 0) return;
       mark(rule.left, node.start, word, splits);
       mark(rule.right, node.end, word, splits);
     });
+  }
+
+  const std::uint64_t* marks(SymbolId symbol, Position position) const {
+    return found_.of[symbol].exists() ? found_.of[symbol].line(position) : no_marks_.data();
   }
 
   void mark(SymbolId symbol, Position position, std::size_t word, std::uint64_t others) {
@@ -65,7 +74,7 @@ class SpanSearch {
       found_.memory.resize((++found_matrices_ + 1) * matrix_bytes());
       matrix = SpanMatrix(chart_.length());
     }
-    if ((others & ~matrix.line(position)[word]) == 0) return;
+    found_.node_count += std::popcount(others & ~matrix.line(position)[word]);
     matrix.insert_word(position, word, others);
     found_.any.insert_word(position, word, others);
   }
@@ -105,6 +114,7 @@ class SpanSearch {
   Reservation derived_memory_;
   IndexVector<SymbolId, SpanMatrix> derived_;
   SymbolSet underived_;
+  std::vector<std::uint64_t> no_marks_;
   std::size_t derived_matrices_ = 0;
   ForestSpans found_;
   std::size_t found_matrices_ = 0;
@@ -121,6 +131,8 @@ void SpanMatrix::insert_word(Position position, std::size_t word, std::uint64_t 
   known |= others;
 }
 
-ForestSpans find_forest_spans(const TableChart& chart, Budget& budget) { return SpanSearch(chart, budget).run(); }
+ForestSpans find_forest_spans(const TableChart& chart, std::uint64_t bytes_per_node, Budget& budget) {
+  return SpanSearch(chart, budget).run(bytes_per_node);
+}
 
 }  // namespace cyk

@@ -53,7 +53,7 @@ struct ForestSpans {
   Reservation memory;
 };
 
-// `chart` must have accepted.
-ForestSpans find_forest_spans(const TableChart& chart, Budget& budget);
+// `chart` must have accepted. Gives up as soon as the budget could not spare `bytes_per_node` for what is found.
+ForestSpans find_forest_spans(const TableChart& chart, std::uint64_t bytes_per_node, Budget& budget);
 
 }  // namespace cyk

@@ -5,6 +5,7 @@
 #include <bit>
 #include <memory>
 
+#include "base/large_vector.h"
 #include "base/parallel.h"
 #include "engines/cyk/count_plan.h"
 #include "forest/count.h"
@@ -90,6 +91,7 @@ std::vector<std::uint64_t> find_residues(const SumsOfProducts& list, std::span<c
   parallel_for(threads, threads, [&](std::size_t thread) {
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would clear it all without polling
     const auto slots = std::make_unique_for_overwrite<Residues[]>(list.slot_count);
+    prefer_huge_pages(slots.get(), list.slot_count * sizeof(Residues));
     for (std::size_t pass = thread; pass < passes; pass += threads) {
       const std::size_t first = pass * kResidueLanes;
       Residues moduli{};
@@ -111,10 +113,10 @@ std::optional<Count> count_by_residues(const TableChart& chart, Budget& budget) 
   CountPlan plan;
   Reservation slot_memory;
   {
-    const ForestSpans spans = find_forest_spans(chart, budget);
+    constexpr std::uint64_t kSlotBytesPerNode = 2 * sizeof(Residues);
+    const ForestSpans spans = find_forest_spans(chart, kSlotBytesPerNode, budget);
     if (spans.infinite) return Count::infinity();
-    slot_memory =
-        Reservation(budget, (2 * std::uint64_t{spans.node_count} + 1) * sizeof(Residues), "counting the trees");
+    slot_memory = Reservation(budget, (spans.node_count + 1) * kSlotBytesPerNode, "counting the trees");
     plan = plan_count(chart, spans, budget);
   }
   const std::uint64_t bits = bound_bits(plan.list, budget);
