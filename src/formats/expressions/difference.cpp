@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace cyk::expressions {
@@ -75,7 +76,12 @@ class Product {
     } else if (rules_.symbols().is_terminal(symbol)) {
       split_terminal(symbol, from, call);
     } else {
-      for (std::uint32_t body = 0; body < rules_.bodies(symbol).size(); ++body) item_at({symbol, body, 0, from, from});
+      // A rule that is written twice counts once.
+      std::set<Body> known;
+      for (std::uint32_t body = 0; body < rules_.bodies(symbol).size(); ++body) {
+        allowance_.spend(rules_.bodies(symbol)[body].size());
+        if (known.insert(rules_.bodies(symbol)[body]).second) item_at({symbol, body, 0, from, from});
+      }
     }
     return call;
   }
@@ -149,6 +155,11 @@ class Product {
     for (const ItemId item : items) {
       if (items_[item].edges.empty()) bodies.emplace_back();
       for (const Edge& edge : items_[item].edges) bodies.push_back(body_of(edge));
+    }
+    // Two rules may have become one, as `[ab]` and `b` do without `a`, and yet must count as two.
+    std::set<Body> known;
+    for (Body& body : bodies) {
+      if (!known.insert(body).second) body = {rules_.hidden({body})};
     }
     rules_.define(head, std::move(bodies));
   }

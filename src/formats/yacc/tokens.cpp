@@ -29,9 +29,10 @@ struct Escape : seq<one<'\\'>, sor<string<'\r', '\n'>, any>> {};
 template <char kMark>
 struct Literal : seq<one<kMark>, until<one<kMark>, sor<Escape, not_one<'\n'>>>> {};
 
-// Code may be in any language, so a quote without a partner is just a character.
+// Code may be in any language, so a lone `'` is just a character, and a string ends with its line at the latest.
+struct StringInCode : seq<one<'"'>, star<sor<Escape, not_one<'"', '\n'>>>, opt<one<'"'>>> {};
 struct CharacterInCode : seq<one<'\''>, sor<seq<Escape, rep_max<8, not_one<'\'', '\n'>>>, utf8::any>, one<'\''>> {};
-struct PieceOfCode : sor<plus<not_one<'{', '}', '%', '/', '"', '\''>>, AnyComment, Literal<'"'>, CharacterInCode, any> {
+struct PieceOfCode : sor<plus<not_one<'{', '}', '%', '/', '"', '\''>>, AnyComment, StringInCode, CharacterInCode, any> {
 };
 struct Braces
     : Closed<one<'{'>, until<one<'}'>, sor<seq<at<one<'{'>>, Nested<Braces>>, PieceOfCode>>, "this '{' has no '}'"> {};

@@ -1,0 +1,173 @@
+// ABNF, EBNF and GBNF, and their expansion into plain rules.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "formats/loading.h"
+#include "support/grammars.h"
+#include "support/oracle.h"
+
+namespace cyk::test {
+namespace {
+
+using testing::HasSubstr;
+
+// A digit for each input: its number of trees.
+std::string tree_counts(const Grammar& grammar, std::initializer_list<std::string_view> inputs) {
+  std::string counts;
+  for (const std::string_view input : inputs) counts += trees(grammar, input);
+  return counts;
+}
+
+TEST(Abnf, ReadsEveryKindOfElement) {
+  EXPECT_EQ(listing(load("g.abnf",
+                         "   a = \"x1\" %s\"Y\" ; \xFF\r\n      / %d48.49 %b110000-111001\r\n   A =/ 2bit 0<never>")),
+            "a -> '[Xx]' '1' 'Y' | '0' '1' '[0-9]' | BIT BIT; BIT -> '0' | '1'");
+  EXPECT_EQ(listing(load("g.abnf", "a = *b [\",\"]\nb = 1*(\"0\" / \"1\")")),
+            "a -> a#1 a#2; a#1 -> a#1 b | ε; a#2 -> ',' | ε; b -> b#1; b#1 -> b#1 '0' | b#1 '1' | '0' | '1'");
+  EXPECT_EQ(
+      listing(
+          load("g.abnf",
+               "   a = \"0\"\n\nAuthor   Standards Track   [Page 3]\n\f\nRFC 9999   Title   May 2020\n\n     / \"1\"")),
+      "a -> '0' | '1'");
+}
+
+TEST(Abnf, ReadsLists) {
+  EXPECT_EQ(tree_counts(load("g.abnf", "a = #DIGIT"), {"", "1", "1 ,\t2,3", "1,", " 1"}), "11100");
+  EXPECT_EQ(tree_counts(load("g.abnf", "a = 2#3DIGIT"), {"1", "1,2", "1,2,3", "1,2,3,4"}), "0110");
+}
+
+TEST(Abnf, PlacesFaults) {
+  EXPECT_THAT(refusal("g.abnf", "a = (\"x\"\nb = a"), HasSubstr("1:9: expected ')'"));
+  EXPECT_THAT(refusal("g.abnf", "a = \"x"), HasSubstr("1:5: this quote is not closed"));
+  EXPECT_THAT(refusal("g.abnf", "a = %x5A-41"), HasSubstr("ends before it begins"));
+  EXPECT_THAT(refusal("g.abnf", "a = %d4F"), HasSubstr("1:7: expected a number in base 10"));
+  EXPECT_THAT(refusal("g.abnf", "a = 3*2BIT"), HasSubstr("at least 3 and at most 2"));
+  EXPECT_THAT(refusal("g.abnf", "a = BIT*"), HasSubstr("the '*' comes first"));
+  EXPECT_THAT(refusal("g.abnf", "a = " + std::string(100000, '(')), HasSubstr("nest more than"));
+  EXPECT_THAT(refusal("g.gbnf", "root ::= \"a\"" + std::string(100000, '?')), HasSubstr("nests more than"));
+}
+
+TEST(Abnf, NeedsWhatAParseCouldReach) {
+  EXPECT_THAT(refusal("g.abnf", "a = b c\nb = <see RFC 1>"),
+              HasSubstr("1:7: 'c' is not defined; give a grammar that defines it with --with"));
+  EXPECT_THAT(refusal("g.abnf", "a = b\nb = <see RFC 1>"), HasSubstr("2:5: 'b' has prose, <see RFC 1>"));
+  EXPECT_THAT(remarks("g.abnf", "a = BIT\nb = c <prose>"), HasSubstr("does not reach: 'c'"));
+}
+
+TEST(Abnf, TakesMissingRulesFromOtherFilesInTheirOwnScope) {
+  const ReadOptions options{
+      .supplements = {{"uri.abnf", "authority = host \"!\"\nhost = \"h\"\nport = DIGIT\nunused = x"}}};
+  const Grammar grammar = load("g.abnf",
+                               "Host = uri-host / authority / port\nuri-host = <host, see [URI], Section 3.2.2>\n"
+                               "authority = <Defined in RFC 3986>\nport =/ \"p\"\nDIGIT = \"d\"",
+                               options);
+  EXPECT_EQ(tree_counts(grammar, {"h", "h!", "7", "p", "7!", "d"}), "111100");
+}
+
+TEST(Abnf, ReadsOctets) {
+  const std::string_view text = "a = %xC3 %x80-10FFFF / %xE9 \"!\"";
+  EXPECT_EQ(tree_counts(load("g.abnf", text, {.bytes = true}), {"é", "\xE9!", "é!"}), "110");
+  EXPECT_EQ(tree_counts(load("g.abnf", text), {"é", "é!"}), "01");
+}
+
+TEST(Repetition, HasOneDerivationForEachCountWithinItsBounds) {
+  for (const auto& [least, most] :
+       {std::pair{0, 1}, {0, 3}, {2, 5}, {9, 9}, {21, 21}, {1, 64}, {0, 65}, {3, 101}, {70, 72}}) {
+    const Grammar grammar = load("g.abnf", fmt::format("a = {}*{}\"0\"", least, most));
+    for (int count = 0; count <= most + 2; ++count) {
+      ASSERT_EQ(trees(grammar, std::string(count, '0')), least <= count && count <= most ? "1" : "0")
+          << most << ' ' << count;
+    }
+  }
+  const Grammar large = load("g.abnf", "a = 1*65535\"0\"");
+  EXPECT_LT(large.rule_count(), 100U);
+  EXPECT_EQ(tree_counts(large, {std::string(65535, '0'), std::string(65536, '0')}), "10");
+  EXPECT_EQ(tree_counts(load("g.abnf", "a = 11*\"0\""), {"0000000000", "00000000000", "000000000000"}), "011");
+}
+
+TEST(Repetition, CountsEachWayOfMatching) {
+  EXPECT_EQ(trees(load("g.abnf", "a = *(\"0\" / \"00\")"), "0000"), "5");
+  EXPECT_EQ(trees(load("g.abnf", "a = [*\"0\"]"), ""), "2");
+  EXPECT_EQ(trees(load("g.abnf", "a = [\"0\" / \"\"]"), ""), "2");
+  EXPECT_EQ(trees(load("g.abnf", "a = *2[\"0\"]"), "0"), "3");
+  EXPECT_EQ(trees(load("g.abnf", "a = *[\"0\"]"), "0"), "infinite");
+  EXPECT_EQ(trees(load("g.abnf", "a = *\"0\" / *\"0\""), "0"), "1");
+}
+
+TEST(W3cEbnf, ReadsRulesAsSpecificationsPrintThem) {
+  EXPECT_EQ(
+      listing(load("g.ebnf",
+                   "[1]\u00A0a ::= [01] /* c */ [ WFC: No < ]\n[2a] b ::= [^<#x26-#x27\\-] | #x41 \"\\\" [ vc: x ]")),
+      "a -> '[01]'; b -> '[^&'\\-<\\\\]' | 'A' '\\'");
+  EXPECT_THAT(remarks("g.ebnf", "a ::= 'x' [ a ]"), HasSubstr("read as a class"));
+}
+
+TEST(IsoEbnf, ReadsTheStandardAndItsRelatives) {
+  const Grammar iso = load("g.isoebnf",
+                           "(* a (* nested *) comment *) two words = 2 * a digit, (/ '!' /), {'x'}-;\n"
+                           "a  digit = '0' / '1' ! ;");
+  EXPECT_EQ(tree_counts(iso, {"01x", "0!xx", "01", "011x"}), "1200");
+  EXPECT_EQ(tree_counts(load("g.ebnf", "n = d { d } .\nd = \"0\" … \"9\" ."), {"2024", ""}), "10");
+  EXPECT_THAT(refusal("g.isoebnf", "a = ? any letter ?;"), HasSubstr("'a' has prose"));
+}
+
+TEST(Ebnf, RunsOverTokens) {
+  const ReadOptions words{.tokens = Tokenization::words};
+  for (const std::string_view text :
+       {"sum = [ \"-\" ] term { \"+\" term } .\nterm = id .", "sum ::= '-'? id ([+] id)*",
+        "<sum> ::= [\"-\"] <term> {\"+\" <term>}\n<term> ::= id", "sum -> '-'? id ('+' id)*"}) {
+    EXPECT_EQ(tree_counts(load("g.ebnf", text, words), {"- id + id", "id+id", "id id", "i d"}), "1100") << text;
+  }
+  EXPECT_THAT(refusal("g.ebnf", "sum = id ."), HasSubstr("--tokens words"));
+}
+
+TEST(Gbnf, ReadsEscapesClassesAndBounds) {
+  const Grammar grammar = load("g.gbnf", "x ::= | [^\\]a-c\\x41-] # c\nroot ::= (\n \"\\u00e9\\n\" x\n){1,2} .?");
+  EXPECT_EQ(tree_counts(grammar, {"é\n", "é\nd", "é\n]", "é\nbb", "é\né\n--", ""}), "121000");
+  EXPECT_THAT(refusal("g.gbnf", "a ::= \"x\""), HasSubstr("no rule 'root'"));
+  EXPECT_THAT(refusal("g.gbnf", "root ::= \"\\d\""), HasSubstr("1:11: unknown escape"));
+  EXPECT_THAT(refusal("g.gbnf", "root ::= <think>"), HasSubstr("token of a model"));
+}
+
+TEST(Difference, ExcludesRegularLanguages) {
+  const Grammar grammar = load("g.ebnf",
+                               "pi ::= '<?' (name - ([Xx] 'ml')) ' ' (any* - (any* '?>' any*)) '?>'\n"
+                               "name ::= [a-zX]+ any ::= [#x20-#x7E] - '!'");
+  EXPECT_EQ(tree_counts(grammar, {"<?xmls a?b>?>", "<?xm ?>", "<?Xml ?>", "<?a ?>?>", "<?a !?>"}), "11000");
+  EXPECT_EQ(tree_counts(load("g.ebnf", "a = {id | \"if\"} - (\"if\" id) .", {.tokens = Tokenization::words}),
+                        {"if id", "id if"}),
+            "01");
+  EXPECT_THAT(refusal("g.ebnf", "a ::= [ab]* - b\nb ::= ('a' b 'b')?"), HasSubstr("1:13: in A - B, B must be regular"));
+  EXPECT_THAT(refusal("g.ebnf", "a ::= ('x' a)? - 'y'"), HasSubstr("the difference itself"));
+  std::string exponential = "a ::= [ab]* - ([ab]* 'a'";
+  for (int i = 0; i < 40; ++i) exponential += " [ab]";
+  EXPECT_THAT(refusal("g.ebnf", exponential + ')'), HasSubstr("too many rules"));
+}
+
+std::string random_expression(std::mt19937& random, int depth) {
+  if (depth == 0) return std::array{"'a'", "'b'", "[ab]"}[random() % 3];
+  const std::string left = random_expression(random, depth - 1);
+  const std::string right = random_expression(random, static_cast<int>(random() % depth));
+  return '(' + left + std::array{" ", " | ", "? ", "* ", "+ ", " - "}[random() % 6] + right + ')';
+}
+
+TEST(Difference, KeepsEachDerivationOfWhatIsNotExcluded) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 150; ++round) {
+    const std::string text = fmt::format("d ::= k - x\nk ::= 'a' k 'b' | k k 'a' | {}\nx ::= {} | 'b' x",
+                                         random_expression(random, 2), random_expression(random, 3));
+    const Grammar difference = load("g.ebnf", text);
+    const Grammar kept = load("g.ebnf", text, {.start = "k"});
+    const Grammar excluded = load("g.ebnf", text, {.start = "x"});
+    for (int sample = 0; sample < 4; ++sample) {
+      const Word word = random_word(random, 2, random() % 6);
+      ASSERT_EQ(Oracle(difference, word).count(), Oracle(excluded, word).accepted() ? "0" : Oracle(kept, word).count())
+          << text << " on " << show(word);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace cyk::test

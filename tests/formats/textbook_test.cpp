@@ -1,0 +1,167 @@
+#include <gmock/gmock.h>
+
+#include "formats/loading.h"
+
+namespace cyk::test {
+namespace {
+
+using testing::HasSubstr;
+using TextbookCases = std::vector<std::pair<std::string_view, std::string_view>>;
+
+void expect_read_as(const TextbookCases& cases) {
+  for (const auto& [text, expected] : cases) {
+    ASSERT_EQ(refusal("g", text), "loaded") << text;
+    EXPECT_EQ(listing(load("g", text)), expected) << text;
+  }
+}
+
+TEST(Textbook, ReadsOneGrammarHoweverItIsTyped) {
+  for (const std::string_view text : {
+           "S->aSb|ε",
+           "S → a S b | λ",
+           "S ::= aSb |",
+           "S := 'a' S 'b' | ''",
+           "S = a S b | EPS",
+           "S ⟹ aSb ∣ ϵ",
+           "S −→ aSb | ∈",
+           "S \uF0E0 aSb | \uF065",
+           "S → aSb / Λ",
+           "S -> ‘a’ S “b” | <empty>",
+           "S－＞aSb｜ɛ",
+           "\xEF\xBB\xBFS\t->\taSb\r\n\r\nS\t->\r\n",
+           "S -> aSb\rS -> ε\r",
+           "(1) S -> aSb\n(2) S -> \\epsilon",
+           "R1: S -> aSb\nR2: S -> ε",
+           "[1] S -> aSb\n[2] S -> ε",
+           "a) S -> aSb, b) S -> ε.",
+           "1 S -> aSb\n2   | ε",
+           "- S -> aSb;\n- S -> ε;",
+           "S\n  : a S b\n  | /* empty */\n  ;",
+           "Rules:\nS = aSb | ε",
+           "G = ({S}, {a, b}, {S -> aSb, S -> ε}, S)",
+           "```text\nS -> aSb |  // more\n  ε\n```",
+           "# caf\xE9\nS -> aSb | ε /* \xFF */",
+           "S -> a<S>b | ε",
+           R"($$S \rightarrow \texttt{a}\,S\,\texttt{b} \;|\; \lambda$$)",
+           "\\begin{array}{lcl} S & \\to & aSb \\\\[2pt] & \\mid & \\varepsilon \\end{array}",
+       }) {
+    expect_read_as({{text, "S -> 'a' S 'b' | ε"}});
+  }
+}
+
+TEST(Textbook, CutsCompactGrammars) {
+  expect_read_as({
+      {"S->S0S1|0\nS0->1", "S -> S0 S '1' | '0'; S0 -> '1'"},
+      {"E->TE'\nE'->+TE'|ε\nT->id|mid", "E -> T E'; E' -> '+' T E' | ε; T -> 'id' | 'm' 'i' 'd'"},
+      {"E->E'+'T|T\nT->n", "E -> E '+' T | T; T -> 'n'"},
+      {"S₁ → aS_1 | b", "S₁ -> 'a' S₁ | 'b'"},
+      {R"(S^{\prime} \to A_{12}b, A_{12} \to \alpha)", "S' -> A_12 'b'; A_12 -> 'α'"},
+      {"S -> aS b | c d", "S -> 'a' S 'b' | 'c' 'd'"},
+  });
+}
+
+TEST(Textbook, CutsSpacedGrammars) {
+  expect_read_as({
+      {"S -> SKIP | a S", "S -> 'SKIP' | 'a' S"},
+      {"E -> E-T | ( E ) | x-ray\nT -> a<=b", "E -> E '-' T | '(' E ')' | 'x-ray'; T -> 'a' '<=' 'b'"},
+      {"S -> a S b | ab | ac", "S -> 'a' S 'b' | 'a' 'b' | 'ac'"},
+      {"<a b> ::= <c>+<a b> | <d>\n<c> ::= 'don't' 'New York'",
+       "<a b> -> <c> '+' <a b> | '<d>'; <c> -> 'don't' 'New' 'York'"},
+      {"NP^S -> PRP$ [p,X,q]\nPRP$ -> my\n[p,X,q] -> είναι", "NP^S -> PRP$ [p,X,q]; PRP$ -> 'my'; [p,X,q] -> 'είναι'"},
+      {"e ::= fun x -> e | e || e", "e -> 'fun' 'x' '->' e | e '||' e"},
+      {"op -> ( | + | - | )", "op -> '(' | '+' | '-' | ')'"},
+      {"list -> empty\nempty -> nil x", "list -> empty; empty -> 'nil' 'x'"},
+      {R"(\langle e \rangle \to \textbf{if}\langle e \rangle \mid \{ \})", "<e> -> 'if' <e> | '{' '}'"},
+      {R"(<"a,b"> -> 'x\u{20}y' <"a,b"> '\')", R"(a,b -> 'x y' a,b '\')"},
+  });
+}
+
+TEST(Textbook, FillsInEllipsesAndTakesWeights) {
+  expect_read_as({
+      {"D -> 8 | … | 11", "D -> '8' | '9' | '10' | '11'"},
+      {"B -> 'A' | ... | 'C' | x | ... | z", "B -> 'A' | 'B' | 'C' | 'x' | 'y' | 'z'"},
+      {"S -> aS [1/4] | [0.75]", "S -> 'a' S [0.25] | ε [0.75]"},
+      {"S -> a S 0.5 | b :0.25 | b (.25).", "S -> 'a' S [0.5] | 'b' [0.5]"},
+      {"[1] S -> A\n[1] A -> a", "S -> A [1]; A -> 'a' [1]"},
+      {"S -> f (1) | g 2", "S -> 'f' '(' '1' ')' | 'g' '2'"},
+  });
+}
+
+TEST(Textbook, SaysWhichReadingItTookAndWhatItDoubts) {
+  const TextbookCases cases{
+      {"Exercise 3\nS -> a", "1:1: 'Exercise 3' is read as a title"},
+      {"S -> a / b", "1:8: '/' is read as '|'"},
+      {"S -> a ;", "1:8: ';' ends every rule"},
+      {"S -> a A,\nA -> b", "1:9: a ',' that ends a line"},
+      {"S -> a || b", "1:8: '||' is read as a terminal"},
+      {"S -> <S> a | b", "is read as the nonterminal 'S'"},
+      {"S -> aSb | c d", "'aSb' is read as several symbols"},
+      {"S->aS0\nS0->b", "'S0' is read as one nonterminal"},
+      {"s->asb|c", "'s' is read as the nonterminal"},
+      {"S -> a | eps", "1:10: 'eps' is read as the empty word"},
+      {"A -> S\nS -> a", "say --start S"},
+      {"S -> a\nB -> b", "2:1: 'B' cannot be reached"},
+      {"S -> a X | <y>", "'X' and '<y>' have no rules"},
+      {"S -> aS | e", "write ε if the empty word is meant"},
+      {"S -> a / b\nS -> c", "write '|' between alternatives"},
+      {"N -> cat, dog, owl", "write '|' between alternatives"},
+      {"S -> a S    base case | b", "1:13: 'base case' after a wide gap"},
+      {"S -> a A ;\nA -> b", "does not end the last rule"},
+      {"NP -> (the) owl", "--tokens words"},
+      {"list -> item* end", "--tokens words"},
+      {"S -> a S | b  # the base", "a comment after a rule"},
+      {"S -> a [0.5] | b [0.4]", "the weights of 'S' sum to 0.9"},
+  };
+  for (const auto& [text, expected] : cases) EXPECT_THAT(remarks("g", text), HasSubstr(expected)) << text;
+  for (const std::string_view text : {"S -> aSb | ε", "E -> E + T | T\nT -> ( E ) | id", "S0 -> S\nS -> 'A' S | '#'",
+                                      "sum -> sum+term | term\nterm -> (sum) | n"}) {
+    EXPECT_EQ(remarks("g", text), "") << text;
+  }
+}
+
+TEST(Textbook, RefusesWhatItCouldOnlyMisread) {
+  const TextbookCases cases{
+      {"", "there is no rule"},
+      {"S -> a\nand so on", "2:1: this line is no rule"},
+      {"S -> a\n  -> b", "2:3: this rule has no head"},
+      {"S -> a\nA = b", "2:3: the rules above have the arrow '->'"},
+      {"S -> a\na B -> b", "2:1: a context-free rule has one name"},
+      {"S -> aA A -> b", "1:11: this '->' starts no rule"},
+      {"P = { S -> a", "1:5: this '{' has no '}'"},
+      {"P = { S -> a } A -> b", "a rule after the '}'"},
+      {"S -> a [0.5] | b", "1:16: this alternative has no weight"},
+      {"0.5 S -> a | b", "one weight for several"},
+      {"S -> a [-1]", "cannot be negative"},
+      {R"(S \to \foo)", "1:7: unknown LaTeX command"},
+      {R"(S -> a \mid b)", "1:8: a LaTeX command in a grammar without"},
+      {"D -> 0 | 2 | ... | 8", "cannot tell what '...'"},
+      {"S -> a ... b", "'...' is filled in only"},
+      {"L -> a-z", "looks like a range"},
+      {"L -> [a-zA-Z] L", "looks like a range"},
+      {"S -> (a | b) c", "1:9: a '|' inside brackets: read EBNF with --from ebnf --tokens words"},
+      {"sum = 'n' { '+' 'n' }", "1:11: '{' is bare"},
+      {"S -> caf\xE9", "1:9: bad byte 0xE9"},
+  };
+  for (const auto& [text, expected] : cases) EXPECT_THAT(refusal("g", text), HasSubstr(expected)) << text;
+}
+
+TEST(Textbook, FindsTheStartInAnySpelling) {
+  EXPECT_EQ(listing(load("g", "A -> a\nS₀ -> b", {.start = "S_0"})), "S₀ -> 'b'; A -> 'a'");
+  EXPECT_EQ(listing(load("g", "<a> ::= x\n<b> ::= y", {.start = "b"})), "<b> -> 'y'; <a> -> 'x'");
+  EXPECT_THAT(refusal("g", "expr -> x y", {.start = "exp"}), HasSubstr("did you mean 'expr'"));
+}
+
+TEST(Textbook, CutsInputs) {
+  const Grammar letters = load("g", "S -> aSb | é | ε");
+  EXPECT_EQ(tokens(letters, "aa cb\tb"), "a a c? b b");
+  EXPECT_EQ(tokens(letters, "ae\u0301ｂ"), "a e\u0301 ｂ");
+  EXPECT_EQ(tokens(letters, " ε "), "");
+  EXPECT_EQ(tokens(letters, "aλ"), "a λ?");
+  const Grammar words = load("g", "expr -> id | the owl | a | 0 | < | <= | - | x-ray | 'λ'");
+  EXPECT_EQ(tokens(words, "id<=id<a0−x-ray"), "id <= id < a 0 − x-ray");
+  EXPECT_EQ(tokens(words, "theowl cat ida λ"), "theowl? cat? ida? λ");
+  EXPECT_EQ(tokens(load("g", "S -> aSb | ε", {.tokens = Tokenization::words}), "ab a"), "ab? a");
+}
+
+}  // namespace
+}  // namespace cyk::test

@@ -1,0 +1,91 @@
+// NLTK, BitPar, yacc and JFLAP.
+#include <gmock/gmock.h>
+
+#include "formats/loading.h"
+
+namespace cyk::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Formats, AreToldByExtensionAndContent) {
+  EXPECT_EQ(detect_format({"a.b/G.ABNF", ""}), Format::abnf);
+  EXPECT_EQ(detect_format({"g.cfg", "# 'quoted'\nE' -> a E' | b"}), Format::textbook);
+  EXPECT_EQ(detect_format({"g.cfg", "S -> A\nA ->'a'"}), Format::nltk);
+  EXPECT_EQ(detect_format({"g.txt", "S -> 'a'"}), Format::textbook);
+  EXPECT_EQ(format_named(format_name(Format::iso_ebnf)), Format::iso_ebnf);
+  EXPECT_THAT(refusal("g.y", "a: ;", {.bytes = true}), HasSubstr("--bytes is for ABNF"));
+  EXPECT_THAT(refusal("g", std::string_view("S\0 \0-\0>\0", 8)), HasSubstr("--encoding utf-16"));
+}
+
+TEST(Nltk, ReadsRulesDirectivesAndComments) {
+  const std::string_view text =
+      "# \xFF\r\n#% unknown words\r\n%start S\r\nN' -> 'a'N' \\\r\n | \"o'k\" |\r\nS->PRP$ N' , ''\r\n'' -> \"''\"";
+  const Grammar grammar = load("g.cfg", text);
+  EXPECT_EQ(listing(grammar), "S -> PRP$ N' , ''; N' -> 'a' N' | 'o'k' | ε; '' -> ''''");
+  EXPECT_EQ(grammar.traits().directives, std::vector<std::string>{"unknown words"});
+  EXPECT_THAT(remarks("g.cfg", text), HasSubstr("'PRP$' and 1 other have no rules"));
+  EXPECT_EQ(listing(load("g.pcfg", "S -> 'a' [2.5e-1] | [0.5] | 'a' [.25]")), "S -> 'a' [0.5] | ε [0.5]");
+}
+
+TEST(Nltk, PlacesFaults) {
+  EXPECT_THAT(refusal("g.pcfg", "S -> 'a' [1]\nA -> 'b'"), HasSubstr("2:9: this alternative has no weight"));
+  EXPECT_THAT(refusal("g.pcfg", "S -> 'a"), HasSubstr("1:6: this quote is not closed"));
+  EXPECT_THAT(refusal("g.pcfg", "S 'a'"), HasSubstr("1:3: expected '->'"));
+  EXPECT_THAT(refusal("g.pcfg", "S -> NP[NUM=?n]"), HasSubstr("1:8: expected a weight"));
+  EXPECT_THAT(refusal("g.pcfg", "S -> A A -> 'a'"), HasSubstr("1:10: a second arrow"));
+  EXPECT_THAT(refusal("g.pcfg", "S -> '\xE9'"), HasSubstr("1:7: bad byte"));
+}
+
+TEST(Bitpar, DividesCountsByTheirHeadsTotal) {
+  const ReadOptions options{.lexicon = Source{"g.lex", "she\tNP 1\tV 0.5\r\n\n#\tNP 2\n"}};
+  EXPECT_EQ(listing(load("g.gram", "4 S NP V\n1 NP NP NP\n", options)),
+            "S -> NP V [1]; NP -> NP NP [0.25] | 'she' [0.25] | '#' [0.5]; V -> 'she' [1]");
+  EXPECT_THAT(refusal("g.gram", "1 S A\nS A", options), HasSubstr("2:1: expected a count"));
+  EXPECT_THAT(refusal("g.gram", "1 S A", {.lexicon = Source{"g.lex", "a\tA"}}), HasSubstr("1:4: expected a count"));
+  EXPECT_THAT(refusal("g.gram", "1 S A"), HasSubstr("needs its lexicon"));
+}
+
+TEST(Yacc, SkipsCodeAndRulesForErrors) {
+  const Grammar grammar = load("g.y", R"y(
+%{ char s[] = "%}"; /* %} */ %}
+%define api.value.type {std::map<int, char>}
+%token <std::vector<int>> NUM 300 "number" PLUS _("plus") a
+%type <p->q> sum
+%start list
+%%
+sum[s] : "number" { if (c == '}') { puts("}"); } 1'000; } | sum[l] PLUS <int>{ } sum %merge <f>
+list: %empty ; | list sum '\n' 'a' a '\'' "else" // }
+    | error ';'
+%%
+int main( {)y");
+  EXPECT_EQ(listing(grammar), R"(list -> ε | list sum '\n' ''a'' 'a' ''' 'else'; sum -> 'NUM' | sum 'PLUS' sum)");
+  EXPECT_THAT(refusal("g.y", "%%\na: b { {"), HasSubstr("this '{' has no '}'"));
+  EXPECT_THAT(refusal("g.y", "%token a\n%%\na: ;"), HasSubstr("3:1: 'a' is declared as a token"));
+  EXPECT_THAT(remarks("g.y", "%%\na: B;"), HasSubstr("2:4: 'B' has no rule and no %token"));
+}
+
+TEST(Yacc, KeepsPrecedence) {
+  const Grammar grammar = load("g.y", R"(%token POW "^" %left '-' %right "^" %precedence NEG
+%% e: e '-' e | e POW e | '-' e %prec NEG | e '-' '!')");
+  std::vector<int> levels;
+  for (const RuleId id : grammar.rules()) levels.push_back(grammar.rule(id).precedence.level);
+  EXPECT_EQ(levels, (std::vector{1, 2, 3, 0}));
+  EXPECT_EQ(grammar.symbol(grammar.find_terminal("POW")).precedence.associativity, Precedence::Associativity::right);
+}
+
+std::string jflap_file(std::string_view type, std::string_view left, std::string_view right) {
+  return "<structure><type>" + std::string(type) + "</type><!-- \xE9 -->&#13;\n<production><left>" + std::string(left) +
+         "</left><right>" + std::string(right) + "</right></production></structure>";
+}
+
+TEST(Jflap, ReadsACharacterAsASymbol) {
+  EXPECT_EQ(listing(load("g.jff", jflap_file("grammar", "A", "&lt;Bé"))), "A -> '<' B 'é'");
+  EXPECT_EQ(listing(load("g.jff", jflap_file("grammar", "A", "λ"))), "A -> ε");
+  EXPECT_THAT(refusal("g.jff", jflap_file("grammar", "aB", "b")), HasSubstr("'aB' is not one capital"));
+  EXPECT_THAT(refusal("g.jff", jflap_file("pda", "A", "b")), HasSubstr("holds 'pda', not a grammar"));
+  EXPECT_THAT(refusal("g.jff", jflap_file("grammar", "A", "<")), HasSubstr("this is not XML"));
+}
+
+}  // namespace
+}  // namespace cyk::test
