@@ -52,7 +52,8 @@ void Derivations::forget_origins(Position floor) {
 }
 
 void Derivations::spend(std::size_t work) {
-  if ((work_ += work) < next_poll_) return;
+  work_ += work;
+  if (work_ < next_poll_) return;
   next_poll_ = work_ + kLinksBetweenPolls;
   budget_.poll();
   // Vectors double as they grow.
@@ -278,7 +279,21 @@ std::span<const Position> Derivations::known_origins(Position end, Completion ch
   return form_.is_terminal(child.symbol) ? std::span(&token_start_, 1) : positions(find({end, target_of(child)}));
 }
 
+void Derivations::add_edges(Node node, ContextId context, const Way& way, std::vector<Edge>& edges) {
+  const std::span<const Position> starts = known_origins(node.end, way.child);
+  if (way.role != Role::pair) {
+    if (holds(starts, node.start)) edges.push_back({way.rule, way.role == Role::left ? node.end : node.start});
+    return;
+  }
+  const Target item = target_of_item(way.rule, context);
+  for (const Position split : starts) {
+    if (split <= node.start) break;
+    if (holds(positions(find({split, item})), node.start)) edges.push_back({way.rule, split});
+  }
+}
+
 void Derivations::expand(Node node, std::size_t limit, std::vector<Edge>& edges) {
+  if (limit == 0) return;
   const std::size_t first = edges.size();
   if (node.start == node.end) {
     expand_empty(node, edges);
@@ -286,18 +301,8 @@ void Derivations::expand(Node node, std::size_t limit, std::vector<Edge>& edges)
     const Target target = target_of(completion_of(node));
     list_ways(node.end, target, ways_);
     for (const Way& way : ways_) {
-      if (form_.rule(way.rule).head != node.symbol) continue;
       if (edges.size() - first >= limit && way.rule != edges.back().rule) break;
-      const std::span<const Position> starts = known_origins(node.end, way.child);
-      if (way.role != Role::pair) {
-        if (holds(starts, node.start)) edges.push_back({way.rule, way.role == Role::left ? node.end : node.start});
-        continue;
-      }
-      const Target item = target_of_item(way.rule, target.context);
-      for (const Position split : starts) {
-        if (split <= node.start) break;
-        if (holds(positions(find({split, item})), node.start)) edges.push_back({way.rule, split});
-      }
+      if (form_.rule(way.rule).head == node.symbol) add_edges(node, target.context, way, edges);
     }
     std::sort(edges.begin() + static_cast<std::ptrdiff_t>(first), edges.end(),
               [](Edge a, Edge b) { return a.rule != b.rule ? a.rule < b.rule : a.split > b.split; });

@@ -104,6 +104,7 @@ class Derivations {
   std::span<const Position> known_origins(Position end, Completion child);
   void try_to_settle(Place place);
   void record(Place place);
+  void add_edges(Node node, ContextId context, const Way& way, std::vector<Edge>& edges);
   void expand_empty(Node node, std::vector<Edge>& edges) const;
   std::size_t bytes() const;
   void spend(std::size_t work);

@@ -209,7 +209,7 @@ class Walk {
       if (!form_.on_unit_cycle(node.symbol)) {
         derivations_.list_ways(position_, derivations_.target_of(node), ways_);
         several_ = several_ || ways_.size() > 1;
-        best = best_ways();
+        best = rivals_.are_in(node.context) ? sole_way(node.context) : best_ways();
       }
       if (best.empty()) {
         plan_.subtrees.push_back(node);
@@ -218,13 +218,20 @@ class Walk {
       const Way way = best.front();
       const BinaryRule& rule = form_.rule(way.rule);
       plan_children(rule, way, node.context);
-      if (way.role == Role::pair && !form_.is_terminal(rule.right) &&
-          (best.size() > 1 || rivals_.has_rivals({rule.right, node.context, way.rule}))) {
+      if (best.size() > 1) {
         plan_handover(best);
         return;
       }
       node = way.child;
     }
+  }
+
+  // Under rivals, ways may differ in where they start. So there must be only one, and with one split.
+  std::span<const Way> sole_way(ContextId context) const {
+    const Way& way = ways_.front();
+    const bool is_sole = ways_.size() == 1 &&
+                         (way.role != Role::pair || !rivals_.overlaps_itself({way.child.symbol, context, way.rule}));
+    return std::span(ways_).first(is_sole ? 1 : 0);
   }
 
   // Of `ways_`, one; or several that differ only in the split; or none, if only positions can tell.

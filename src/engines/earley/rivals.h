@@ -1,9 +1,9 @@
-// The items of a parse that have rival occurrences: one comes again while what began under an earlier one goes on.
+// The items of a parse that occur again while something that began under an earlier occurrence goes on.
 //
-// In `word = 1*letter` inside `*word`, the item that awaits a word has rivals, and which of them a node began under is
-// a matter of positions. Not so for the item after the first `ws` in `ws ws`. The old white space that goes on is
-// matched, link for link, by new white space with an empty beginning, which trees prefer. Erring towards rivals is
-// safe. It costs a bounded search for each distinct transition.
+// In `word = 1*letter` inside `*word`, the item that awaits a word does, and which occurrence a node began under is a
+// matter of positions: they are rivals. The item after the first `ws` in `ws ws` does too, but has no rivals. The old
+// white space that goes on is matched, link for link, by new white space with an empty beginning, which trees prefer.
+// Erring towards rivals is safe, so the search is bounded at each distinct transition.
 #pragma once
 
 #include <vector>
@@ -16,15 +16,30 @@ class Rivals {
  public:
   Rivals(Automaton& automaton, Budget& budget);
 
-  bool has_rivals(const Item& item) const { return std::ranges::binary_search(items_, item); }
+  // If not, whatever is finished in that context can start at the latest occurrence of its items.
+  bool are_in(ContextId context) const;
+  // If not, whatever it awaits has one origin.
+  bool overlaps_itself(const Item& item) const { return find(item).valid(); }
 
  private:
+  using OverlapId = Index<struct OverlapTag>;
+  struct Overlap {
+    Item item;
+    bool rivals;
+    OverlapId next;  // with the same context
+  };
+
+  OverlapId find(const Item& item) const;
+  void note(const Item& item, bool rivals);
   void inspect(const Transition& transition);
+  void search_ancestors(std::span<const Item> fresh);
 
   const BinaryForm& form_;
   const Contexts& contexts_;
-  std::vector<Item> items_;
-  std::vector<ContextId> ancestors_;
+  Reservation memory_;
+  IndexVector<ContextId, OverlapId> first_overlap_;
+  IndexVector<OverlapId, Overlap> overlaps_;
+  std::vector<ContextId> ancestors_;  // a heap, the newest first
 };
 
 }  // namespace cyk::earley
