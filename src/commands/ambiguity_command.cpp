@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "commands/finding_report.h"
@@ -9,6 +10,18 @@ namespace cyk {
 namespace {
 
 using questions::Ambiguity;
+
+// Those of the two trees at the node where they part; none if that would show a hidden symbol.
+std::vector<Text> parting_rules(const Grammar& grammar, const Ambiguity& result) {
+  const auto is_hidden = [&](SymbolId symbol) { return grammar.symbol(symbol).hidden; };
+  std::vector<Text> rules;
+  for (const Tree& tree : result.trees) {
+    const RuleId rule = tree.rules[result.parting.node];
+    if (std::ranges::any_of(grammar.rule(rule).body, is_hidden)) return {};
+    rules.push_back(show_rule(grammar, rule));
+  }
+  return rules;
+}
 
 void write_ambiguity(Context& context, const Ambiguity& result, const Input& witness, JsonWriter& json) {
   const Grammar& grammar = context.grammar();
@@ -24,24 +37,22 @@ void write_ambiguity(Context& context, const Ambiguity& result, const Input& wit
     const questions::Parting& parting = result.parting;
     json.key("parting").begin_object().field("symbol", grammar.name(parting.symbol));
     json.field("start", parting.start).field("end", parting.end).key("rules").begin_array();
-    for (const Tree& tree : result.trees) json.value(show_rule(grammar, tree.rules[parting.node]).plain());
+    for (const Text& rule : parting_rules(grammar, result)) json.value(rule.plain());
     json.end_array().end_object();
   }
   if (result.limit) json.field("failure", result.limit->what());
 }
 
 Text describe_parting(const Grammar& grammar, const Ambiguity& result, const Input& witness) {
-  const auto& [node, symbol, start, end, visible_node] = result.parting;
-  const RuleId first = result.trees[0].rules[node];
-  const RuleId second = result.trees[1].rules[node];
-  Text text = "The trees part at " + show_symbol(grammar, symbol);
-  if (visible_node != node)
-    text += ", within " + show_symbol(grammar, grammar.rule(result.trees[0].rules[visible_node]).head) + ",";
-  text += " over ";
-  text += start == 0 && end == witness.size() ? Text("the whole sentence") : show_word(witness, start, end);
-  if (first == second) return text + ": both use " + show_rule(grammar, first) + ", but split the tokens differently.";
-  return text + ": the first uses " + show_rule(grammar, first) + ", and the second " + show_rule(grammar, second) +
-         ".";
+  const auto& [node, symbol, start, end] = result.parting;
+  const Text text = "The trees part at " + show_symbol(grammar, symbol) + " over " +
+                    (start == 0 && end == witness.size() ? Text("the whole sentence") : show_word(witness, start, end));
+  const std::vector<Text> rules = parting_rules(grammar, result);
+  if (rules.empty()) return text + ", whose rule matches that in two ways.";
+  if (result.trees[0].rules[node] == result.trees[1].rules[node]) {
+    return text + ": both use " + rules[0] + ", but split the tokens differently.";
+  }
+  return text + ": the first uses " + rules[0] + ", and the second " + rules[1] + ".";
 }
 
 void add_trees(Document& document, const Grammar& grammar, const Ambiguity& result, const Input& witness) {
@@ -52,7 +63,7 @@ void add_trees(Document& document, const Grammar& grammar, const Ambiguity& resu
     write_brackets(tree, witness, TreeView(grammar), brackets[i]);
     if (2 * tree.rules.size() + witness.size() >= kMaxFigureNodes) continue;
     std::vector<Mark> marks(tree.rules.size());
-    marks[result.parting.visible_node] = Mark::highlight;
+    marks[result.parting.node] = Mark::highlight;
     figures.figures.push_back({tree_figure(grammar, tree, witness, marks), i == 0 ? "First tree" : "Second tree"});
   }
   if (figures.figures.size() == 2) {

@@ -77,6 +77,8 @@ class Grader {
  private:
   bool is_batch() const { return submissions_.size() > 1; }
 
+  std::string first_name() const { return context_.grammar_name() + (submissions_.front().text ? " 1" : ""); }
+
   void show(const std::vector<Grade>& grades) const {
     context_.reply().show(is_batch() ? grades_document(grades, requirements_) : comparison_document(grades.front()));
     for (const Grade& grade : grades) {
@@ -127,7 +129,7 @@ class Grader {
   }
 
   Grade grade(const Submission& submission) {
-    Grade grade{.name = submission.name, .first_name = context_.grammar_name()};
+    Grade grade{.name = submission.name, .first_name = first_name()};
     try {
       Budget budget(limits_of_one());
       ReadGrammar loaded = read(submission);

@@ -22,6 +22,12 @@ Limits limits_from(const Arguments& arguments, const Host& host) {
   return limits;
 }
 
+// A command that offers CSV writes it itself.
+OutputFormat document_format(const Arguments& arguments) {
+  const std::string name = arguments.text("format").value_or("text");
+  return name == "csv" ? OutputFormat::text : output_format_named(name);
+}
+
 }  // namespace
 
 Status status_of(const Error& error) { return error.fault() == Fault::limit ? Status::limit : Status::bad_usage; }
@@ -42,7 +48,7 @@ Context::Context(const Command& command, std::vector<Argument> arguments, const 
       host_(host),
       operands_(arguments_.texts("")),
       wants_json_(arguments_.has("json")),
-      format_(output_format_named(arguments_.text("format").value_or("text"))),
+      format_(document_format(arguments_)),
       limits_(limits_from(arguments_, host)),
       budget_(limits_),
       parser_(host.parser),

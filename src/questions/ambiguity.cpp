@@ -52,11 +52,10 @@ Parting find_parting(const Grammar& grammar, const std::array<Tree, 2>& trees) {
   for (std::size_t i = 0; i < 2; ++i) walk(grammar, trees[i], lists[i]);
   const std::vector<NodeList::Entry>& nodes = lists[0].entries;
   const auto [one, other] = std::ranges::mismatch(nodes, lists[1].entries);
-  const std::size_t node = one->end == other->end ? static_cast<std::size_t>(one - nodes.begin()) : one->parent;
+  std::size_t node = one->end == other->end ? static_cast<std::size_t>(one - nodes.begin()) : one->parent;
   const auto head_of = [&](std::size_t index) { return grammar.rule(nodes[index].rule).head; };
-  std::size_t visible = node;
-  while (visible != 0 && grammar.symbol(head_of(visible)).hidden) visible = nodes[visible].parent;
-  return {node, head_of(node), nodes[node].start, nodes[node].end, visible};
+  while (node != 0 && grammar.symbol(head_of(node)).hidden) node = nodes[node].parent;
+  return {node, head_of(node), nodes[node].start, nodes[node].end};
 }
 
 // A sentence has two trees exactly if some node of it can be derived in two ways. So a shortest one is a word that two

@@ -9,14 +9,13 @@
 
 namespace cyk::questions {
 
-// The node where two trees part: a symbol over a span, which they derive by different rules or different splits.
+// The node where two trees part: a symbol over a span, which they derive by different rules or different splits. If
+// that symbol is hidden, it is the nearest one above it that is not.
 struct Parting {
   std::size_t node = 0;  // in preorder, the same in both
   SymbolId symbol;
   Position start = 0;
   Position end = 0;
-  // The nearest node at or above it that is not hidden.
-  std::size_t visible_node = 0;
 };
 
 struct Ambiguity : Finding {

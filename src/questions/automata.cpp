@@ -10,6 +10,8 @@ constexpr std::size_t kResultsKept = std::size_t{1} << 18;
 constexpr std::size_t kMostArcs = std::size_t{1} << 28;
 constexpr std::size_t kArcsBetweenAccounts = 4096;
 constexpr std::uint64_t kStepsPerState = 130;
+constexpr std::size_t kStatesInCache = std::size_t{1} << 19;
+constexpr std::uint64_t kStepsPerUncachedState = 260;
 constexpr std::uint64_t kStepsPerArc = 12;
 
 std::uint64_t hash_operands(std::uint32_t operation, WordSet one, WordSet other) {
@@ -101,7 +103,8 @@ void Automata::open(Problem problem) {
   } else {
     pair_arcs(problem.one, problem.other, branches_);
   }
-  effort_.spend(kStepsPerState + kStepsPerArc * (branches_.size() - first));
+  effort_.spend((states_.size() < kStatesInCache ? kStepsPerState : kStepsPerUncachedState) +
+                kStepsPerArc * (branches_.size() - first));
   work_done_ += branches_.size() - first;
   if (work_done_ >= next_accounting_) account_for_memory();
 }

@@ -11,7 +11,7 @@
 namespace cyk::questions {
 
 // A step is about a nanosecond of one core.
-constexpr std::uint64_t kDefaultSteps = 3'500'000'000;
+constexpr std::uint64_t kDefaultSteps = 3'000'000'000;
 constexpr std::uint64_t kEndlessSteps = std::uint64_t{1} << 62;
 
 enum class Outcome { finished, out_of_steps, over_limit };

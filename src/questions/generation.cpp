@@ -113,9 +113,10 @@ class Generator {
     const std::uint64_t bound = options_.length.value_or(options_.max_length.value_or(kMaxSentenceLength + 1));
     const std::uint64_t last = std::min(bound, form_.longest(form_.start()));
     for (std::uint64_t length = options_.length.value_or(shortest_); length <= last; ++length) {
-      // The longest sentence is still to come, however long it is.
-      if (!wants_more() && last == form_.longest(form_.start())) summary_.has_more = true;
-      if (!wants_more()) return;
+      if (!wants_more()) {
+        summary_.has_more = last == form_.longest(form_.start()) || bound > kMaxSentenceLength;
+        return;
+      }
       require_length(length);
       const auto tokens = static_cast<std::size_t>(length);
       if (!enumeration.for_each_sentence(tokens, [&](std::string_view text) { return give({text, tokens}); })) return;

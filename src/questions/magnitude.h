@@ -2,7 +2,9 @@
 // their total weight, at any length.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 namespace cyk::questions {
@@ -19,7 +21,7 @@ class Magnitude {
 
   Magnitude& operator+=(Magnitude other) {
     if (other.is_zero()) return *this;
-    if (is_zero() || scale_ < other.scale_) std::swap(*this, other);
+    if (scale_ < other.scale_) std::swap(*this, other);
     return *this = {mantissa_ + other.mantissa_at(scale_), scale_};
   }
 
@@ -28,11 +30,35 @@ class Magnitude {
     return scale_ > whole.scale_ ? mantissa_ * kUnit / whole.mantissa_ : mantissa_at(whole.scale_) / whole.mantissa_;
   }
 
+  // The sum of left[i] × right[total - i] over `indices`. It normalises once, not for each term.
+  static Magnitude convolve(const Magnitude* left, const Magnitude* right, std::size_t total,
+                            std::span<const std::uint32_t> indices) {
+    constexpr std::array<double, 3> kDown{1, 1 / kUnit, 1 / kUnit / kUnit};
+    double sum = 0;
+    std::int64_t scale = 2 * kScaleOfZero;
+    for (const std::size_t i : indices) {
+      const Magnitude& one = left[i];
+      const Magnitude& other = right[total - i];
+      std::int64_t below = scale - one.scale_ - other.scale_;
+      if (below > 2) continue;
+      if (below < 0) {
+        sum *= below < -2 ? 0 : kDown[-below];
+        scale -= std::exchange(below, 0);
+      }
+      sum += one.mantissa_ * other.mantissa_ * kDown[below];
+    }
+    return {sum, scale};
+  }
+
  private:
   static constexpr double kUnit = 0x1p256;
+  static constexpr std::int64_t kScaleOfZero = -(std::int64_t{1} << 60);
 
   Magnitude(double mantissa, std::int64_t scale) : mantissa_(mantissa), scale_(scale) {
-    if (is_zero()) return;
+    if (is_zero()) {
+      scale_ = kScaleOfZero;
+      return;
+    }
     for (; mantissa_ >= kUnit; ++scale_) mantissa_ /= kUnit;
     for (; mantissa_ < 1; --scale_) mantissa_ *= kUnit;
   }
@@ -43,8 +69,8 @@ class Magnitude {
     return scale == scale_ + 1 ? mantissa_ / kUnit : 0;
   }
 
-  double mantissa_ = 0;     // 0, or from 1 up to the unit
-  std::int64_t scale_ = 0;  // the power of the unit
+  double mantissa_ = 0;                // 0, or from 1 up to the unit
+  std::int64_t scale_ = kScaleOfZero;  // the power of the unit
 };
 
 }  // namespace cyk::questions

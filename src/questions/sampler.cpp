@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t kMostRoundsOnCycle = 100'000;
 constexpr double kSettledShare = 1 - 1e-12;
+// The choices of a symbol over up to this many tokens are kept in a menu.
+constexpr std::size_t kLongestGoalWithMenu = 256;
 // Menus are made again once they hold this many choices in all.
 constexpr std::size_t kChoicesKept = std::size_t{1} << 22;
 
@@ -35,10 +37,10 @@ Sampler::Sampler(SolidForm& form, bool by_weight, Effort& effort)
 void Sampler::set_sum(SymbolId symbol, std::size_t length, Magnitude value) {
   std::vector<Magnitude>& sums = sums_[symbol];
   if (sums.size() <= length) {
-    table_bytes_ += 2 * (sizeof(Magnitude) + sizeof(Menu)) * (length + 1 - sums.size());
+    table_bytes_ += 2 * sizeof(Magnitude) * (length + 1 - sums.size());
     memory_.resize(table_bytes_ + choices_.capacity() * sizeof(Choice));
     sums.resize(length + 1);
-    menus_[symbol].resize(length + 1);
+    menus_[symbol].resize(std::min(length, kLongestGoalWithMenu) + 1);
   }
   sums[length] = value;
 }
@@ -67,33 +69,94 @@ void Sampler::sum_empty_words() {
   }
 }
 
-// Calls `visit` with the children of each choice and the sum of its derivations, which may be 0.
+// Calls `visit` with the child of each unit step and the sum of its derivations, which may be 0.
 template <class Visit>
-void Sampler::for_each_choice(SymbolId symbol, std::size_t length, Visit visit) const {
-  const auto whole = static_cast<std::uint32_t>(length);
-  const auto visit_unit_step = [&](SymbolId child, Magnitude beside) {
+void Sampler::for_each_unit_step(Goal goal, Visit visit) const {
+  const auto step = [&](SymbolId child, Magnitude beside) {
     if (beside.is_zero()) return;
     // No choice is uniform over endless derivations, so each step round a cycle is discounted until they have a sum.
-    if (!by_weight_ && form_.part_of(child) == form_.part_of(symbol)) {
-      beside = Magnitude(0.5 / static_cast<double>(binary_.unit_children(symbol).size()));
+    if (!by_weight_ && form_.part_of(child) == form_.part_of(goal.symbol)) {
+      beside = Magnitude(0.5 / static_cast<double>(binary_.unit_children(goal.symbol).size()));
     }
-    visit(Goal{child, whole}, Goal{}, beside * sum(child, length));
+    visit(Goal{child, goal.length}, beside * sum(child, goal.length));
   };
-  for (const BinaryRuleId id : binary_.rules_of(symbol)) {
+  effort_.spend(10 * binary_.rules_of(goal.symbol).size());
+  for (const BinaryRuleId id : binary_.rules_of(goal.symbol)) {
     const BinaryRule& rule = binary_.rule(id);
-    effort_.spend(10);
-    if (rule.is_unit()) visit_unit_step(rule.left, weights_[id]);
+    if (rule.is_unit()) step(rule.left, weights_[id]);
     if (!rule.is_pair()) continue;
-    visit_unit_step(rule.left, weights_[id] * sum(rule.right, 0));
-    visit_unit_step(rule.right, weights_[id] * sum(rule.left, 0));
-    form_.for_each_split({form_.part_of(rule.left), form_.part_of(rule.right)}, length, [&](std::uint32_t split) {
-      visit(Goal{rule.left, split}, Goal{rule.right, whole - split},
-            weights_[id] * sum(rule.left, split) * sum(rule.right, whole - split));
-    });
+    step(rule.left, weights_[id] * sum(rule.right, 0));
+    step(rule.right, weights_[id] * sum(rule.left, 0));
   }
 }
 
+// Those at which both children have a sum in the table, though it may be 0.
+std::span<const std::uint32_t> Sampler::splits(const BinaryRule& rule, std::size_t length) const {
+  if (!rule.is_pair()) return {};
+  std::span<const std::uint32_t> range =
+      form_.split_range({form_.part_of(rule.left), form_.part_of(rule.right)}, length);
+  while (!range.empty() && length - range.front() >= sums_[rule.right].size()) range = range.subspan(1);
+  return range;
+}
+
+Magnitude Sampler::sum_choices(SymbolId symbol, std::size_t length) const {
+  Magnitude total(binary_.is_terminal(symbol) ? 1 : 0);
+  for_each_unit_step({symbol, static_cast<std::uint32_t>(length)}, [&](Goal, Magnitude more) { total += more; });
+  for (const BinaryRuleId id : binary_.rules_of(symbol)) {
+    const BinaryRule& rule = binary_.rule(id);
+    const std::span<const std::uint32_t> range = splits(rule, length);
+    if (range.empty()) continue;
+    effort_.spend(range.size());
+    total += weights_[id] * Magnitude::convolve(sums_[rule.left].data(), sums_[rule.right].data(), length, range);
+  }
+  return total;
+}
+
+// Calls `visit` with each choice that has a chance, until it returns false. Splits come from both ends inwards, since
+// that is where the likely ones are.
+template <class Visit>
+void Sampler::for_each_choice(Goal goal, Visit visit) {
+  const Magnitude total = sum(goal.symbol, goal.length);
+  double bound = 0;
+  bool goes_on = true;
+  const auto offer = [&](Goal left, Goal right, Magnitude derivations) {
+    const double next = bound + derivations.share_of(total);
+    if (goes_on && next > bound) goes_on = visit(Choice{bound = next, left, right});
+  };
+  for_each_unit_step(goal, [&](Goal child, Magnitude derivations) { offer(child, {}, derivations); });
+  open_rules_.clear();
+  for (const BinaryRuleId id : binary_.rules_of(goal.symbol)) {
+    if (const auto range = splits(binary_.rule(id), goal.length); !range.empty()) open_rules_.emplace_back(id, range);
+  }
+  for (bool from_left = true; goes_on && !open_rules_.empty(); from_left = !from_left) {
+    effort_.spend(10 * open_rules_.size());
+    for (auto& [id, range] : open_rules_) {
+      const Goal left{binary_.rule(id).left, from_left ? range.front() : range.back()};
+      const Goal right{binary_.rule(id).right, goal.length - left.length};
+      range = range.subspan(from_left ? 1 : 0, range.size() - 1);
+      offer(left, right, weights_[id] * sum(left.symbol, left.length) * sum(right.symbol, right.length));
+    }
+    std::erase_if(open_rules_, [](const auto& open) { return open.second.empty(); });
+  }
+}
+
+void Sampler::require_affordable(std::size_t length) const {
+  const auto tokens = static_cast<double>(length);
+  double products = 0;
+  for (const Part part : form_.parts()) {
+    for (const SolidForm::Pair pair : form_.pairs(part)) {
+      const auto most_splits = static_cast<double>(std::min(form_.longest(pair.left), form_.longest(pair.right)));
+      products += std::min(tokens, static_cast<double>(form_.longest(part))) * std::min(tokens / 2, most_splits);
+    }
+  }
+  if (products <= kMaxSamplingProducts) return;
+  throw Error(Fault::limit, fmt::format("counting this grammar's derivations of {} would take too long; ask for "
+                                        "shorter sentences",
+                                        plural(length, "token")));
+}
+
 void Sampler::reach(std::size_t length) {
+  require_affordable(length);
   form_.reach(length);
   for (; reached_ < length; ++reached_) {
     effort_.budget().progress(static_cast<double>(reached_), static_cast<double>(length));
@@ -106,8 +169,7 @@ void Sampler::sum_part(Part part, std::size_t length) {
   for (std::size_t round = 0; round < kMostRoundsOnCycle; ++round) {
     bool settled = true;
     for (const SymbolId symbol : members) {
-      Magnitude total(binary_.is_terminal(symbol) ? 1 : 0);
-      for_each_choice(symbol, length, [&](Goal, Goal, Magnitude derivations) { total += derivations; });
+      const Magnitude total = sum_choices(symbol, length);
       settled = settled && (total.is_zero() || sum(symbol, length).share_of(total) >= kSettledShare);
       set_sum(symbol, length, total);
     }
@@ -124,20 +186,33 @@ Sampler::Menu Sampler::make_menu(Goal goal) {
     for (std::vector<Menu>& of_symbol : menus_) std::ranges::fill(of_symbol, Menu());
   }
   const std::size_t first = choices_.size();
-  const Magnitude total = sum(goal.symbol, goal.length);
-  double bound = 0;
-  for_each_choice(goal.symbol, goal.length, [&](Goal left, Goal right, Magnitude derivations) {
-    const double next = derivations.is_zero() ? bound : bound + derivations.share_of(total);
-    if (next > bound) choices_.push_back({bound = next, left, right});
+  for_each_choice(goal, [&](const Choice& choice) {
+    choices_.push_back(choice);
+    return true;
   });
-  choices_.back().bound = 1;
   memory_.resize(table_bytes_ + choices_.capacity() * sizeof(Choice));
   return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(choices_.size() - first)};
 }
 
-Sampler::Menu Sampler::menu(Goal goal) {
-  if (const Menu known = menus_[goal.symbol][goal.length]; known.size != 0) return known;
-  return menus_[goal.symbol][goal.length] = make_menu(goal);
+// In both ways of choosing, the last choice takes up what rounding leaves over.
+Sampler::Choice Sampler::choose_from_menu(Goal goal, Dice& dice) {
+  Menu& menu = menus_[goal.symbol][goal.length];
+  if (menu.size == 0) menu = make_menu(goal);
+  const Choice* const first = &choices_[menu.first];
+  if (menu.size == 1) return *first;
+  const double drawn = dice.fraction();
+  return *std::partition_point(first, first + menu.size - 1,
+                               [&](const Choice& choice) { return choice.bound <= drawn; });
+}
+
+Sampler::Choice Sampler::choose_by_scan(Goal goal, Dice& dice) {
+  const double drawn = dice.fraction();
+  Choice chosen{};
+  for_each_choice(goal, [&](const Choice& choice) {
+    chosen = choice;
+    return choice.bound <= drawn;
+  });
+  return chosen;
 }
 
 void Sampler::draw(std::size_t length, Dice& dice, Terminals& sentence) {
@@ -146,15 +221,10 @@ void Sampler::draw(std::size_t length, Dice& dice, Terminals& sentence) {
   for (Goal goal{binary_.start(), static_cast<std::uint32_t>(length)};;) {
     while (!binary_.is_terminal(goal.symbol)) {
       effort_.spend(15);
-      const Menu options = menu(goal);
-      const Choice* choice = &choices_[options.first];
-      if (options.size > 1) {
-        const double drawn = dice.fraction();
-        choice = std::partition_point(choice, choice + options.size - 1,
-                                      [&](const Choice& option) { return option.bound <= drawn; });
-      }
-      if (choice->right.length != 0) goals_.push_back(choice->right);
-      goal = choice->left;
+      const Choice choice =
+          goal.length <= kLongestGoalWithMenu ? choose_from_menu(goal, dice) : choose_by_scan(goal, dice);
+      if (choice.right.length != 0) goals_.push_back(choice.right);
+      goal = choice.left;
     }
     sentence.push_back(goal.symbol);
     if (goals_.empty()) return;

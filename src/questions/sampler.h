@@ -1,7 +1,7 @@
 // Random sentences of an exact length: each derivation is equally likely, or as likely as its weight says.
 //
 // It sums the derivations of each symbol and length once, in time quadratic in the length, and then chooses rules and
-// splits from the top down in proportion to those sums. A sentence then takes time linear in its tree.
+// splits from the top down in proportion to those sums. A sentence of n tokens then takes time n log n.
 #pragma once
 
 #include <vector>
@@ -11,6 +11,9 @@
 #include "questions/solid_form.h"
 
 namespace cyk::questions {
+
+// A length is refused if it needs more products than this, which take some minutes.
+constexpr double kMaxSamplingProducts = 3e11;
 
 // It refers to the form and the effort.
 class Sampler {
@@ -45,9 +48,15 @@ class Sampler {
   void set_sum(SymbolId symbol, std::size_t length, Magnitude value);
   void sum_empty_words();
   void sum_part(Part part, std::size_t length);
+  void require_affordable(std::size_t length) const;
+  Magnitude sum_choices(SymbolId symbol, std::size_t length) const;
+  std::span<const std::uint32_t> splits(const BinaryRule& rule, std::size_t length) const;
   template <class Visit>
-  void for_each_choice(SymbolId symbol, std::size_t length, Visit visit) const;
-  Menu menu(Goal goal);
+  void for_each_unit_step(Goal goal, Visit visit) const;
+  template <class Visit>
+  void for_each_choice(Goal goal, Visit visit);
+  Choice choose_from_menu(Goal goal, Dice& dice);
+  Choice choose_by_scan(Goal goal, Dice& dice);
   Menu make_menu(Goal goal);
 
   SolidForm& form_;
@@ -62,6 +71,7 @@ class Sampler {
   IndexVector<SymbolId, std::vector<Menu>> menus_;      // by length
   std::vector<Choice> choices_;
   std::vector<Goal> goals_;
+  std::vector<std::pair<BinaryRuleId, std::span<const std::uint32_t>>> open_rules_;
 };
 
 }  // namespace cyk::questions
