@@ -15,7 +15,8 @@ std::string shape_of(std::u32string_view word) {
   const auto has = [&](bool (*test)(char32_t)) { return std::ranges::any_of(word, test); };
   if (has(is_digit)) return has(is_letter) ? "mixed" : "number";
   if (!has(is_letter)) return "mark";
-  const std::string letters = !is_upper(word.front()) ? "lower" : has(is_lower) ? "cap" : "upper";
+  std::string letters = "lower";
+  if (is_upper(word.front())) letters = has(is_lower) ? "cap" : "upper";
   return word.find('-') == std::u32string_view::npos ? letters : letters + "+dash";
 }
 

@@ -81,7 +81,7 @@ Text why_added(const CnfStep& step, const Grammar& before, RuleId id) {
   const RuleId origin = step.result.origins[id];
   if (step.pass == Pass::start) return "the new start";
   if (!origin.valid()) return "stands for " + show_symbols(before, rule.body);
-  const Text from = "from " + show_origin(before, origin);
+  Text from = "from " + show_origin(before, origin);
   if (step.pass == Pass::del) {
     return from + ", without " + join_in_words(symbols_left_out(before, before.rule(origin).body, rule.body), "and");
   }
@@ -254,6 +254,7 @@ void CnfSteps::show_step(std::size_t step, Document& document) const {
   }
   if (pass == Pass::unit) {
     std::vector<Text> pairs;
+    pairs.reserve(explanation.unit_pairs.size());
     for (const auto& [top, bottom] : explanation.unit_pairs) {
       pairs.push_back("(" + show_symbol(before, top) + ", " + show_symbol(before, bottom) + ")");
     }

@@ -24,7 +24,8 @@ Rewritten split_very_nullable_rules(const Grammar& grammar, Budget& budget);
 Rewritten remove_empty_rules(const Grammar& grammar, Budget& budget);
 
 // UNIT: each head takes the other rules of the symbols that it reaches by unit rules. If CLEAN follows, the heads
-// that only unit rules reach are better left without: on a chain they would have quadratically many.
+// that only unit rules reach are better left without: on a chain they would have quadratically many. A weighted
+// grammar should have no useless rules: a cycle whose sum diverges is an error wherever it is.
 enum class UnitHeads { all, reachable };
 Rewritten remove_unit_rules(const Grammar& grammar, Budget& budget, UnitHeads heads = UnitHeads::all);
 inline bool is_unit_rule(const Grammar& grammar, const Rule& rule) {

@@ -2,10 +2,13 @@
 //
 // Heads are done from the bottom of the unit graph up, so that a walk down from one stops at those that are done.
 #include <algorithm>
+#include <optional>
 #include <queue>
 
-#include "analysis/weight_sums.h"
 #include "base/components.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "semiring/linear_system.h"
 #include "transform/passes.h"
 #include "transform/rule_index.h"
 
@@ -55,7 +58,7 @@ class UnitRemover {
         same_body_(first_with_same_body(grammar)),
         slots_(grammar.rule_count(), kUnseen),
         states_(grammar.symbol_count()) {
-    if (grammar.traits().weighted && std::ranges::count(components_.cyclic, true) != 0) sum_cycles();
+    if (grammar.traits().weighted && std::ranges::count(components_.cyclic, true) != 0) factor_cycles();
   }
 
   Rewritten run(const SymbolSet& wanted) && {
@@ -74,6 +77,7 @@ class UnitRemover {
   }
 
  private:
+  using CycleSums = LinearSystem<RealSemiring, SymbolId>;
   static constexpr std::size_t kUnseen = -1;
   struct Inherited {
     RuleId id;
@@ -88,18 +92,15 @@ class UnitRemover {
     std::size_t depth = 0;  // the longest walk down to symbols that are done
   };
 
-  // The sums within each cycle. Between cycles, the walk adds them up at less cost, so those rules are disguised.
-  void sum_cycles() {
-    GrammarBuilder within = GrammarBuilder::with_symbols_of(grammar_);
+  void factor_cycles() {
+    CycleSums::Terms steps;
     for (const RuleId id : grammar_.rules()) {
       const Rule rule = grammar_.rule(id);
-      if (leaves_component(rule)) {
-        within.add_rule(rule.head, {rule.body[0], rule.body[0]}, rule.weight);
-      } else {
-        within.add_rule(rule.head, rule.body, rule.weight);
-      }
+      if (is_unit_rule(grammar_, rule) && !leaves_component(rule))
+        steps.push_back({rule.head, {rule.body[0], rule.weight}});
     }
-    cycle_sums_ = unit_closure(std::move(within).build(), budget_);
+    cycle_sums_.emplace(grammar_.symbol_count(), steps, budget_);
+    cycle_flows_.resize(grammar_.symbol_count());
   }
 
   bool leaves_component(const Rule& rule) const {
@@ -157,12 +158,22 @@ class UnitRemover {
         take(inherited_[i].id, flow * inherited_[i].weight);
       }
     } else if (grammar_.traits().weighted && components_.cyclic[component]) {
-      for (const UnitReach& member : cycle_sums_[symbol]) take_own_rules(member.symbol, flow * member.weight);
-      // Rules that only a chain of weight 0 leads to still belong to the language.
-      if (cycle_sums_[symbol].size() == components_.members[component].size()) return;
-      for (const SymbolId member : components_.members[component]) take_own_rules(member, 0);
+      go_round_cycle(symbol, flow);
     } else {
       for (const SymbolId member : components_.members[component]) take_own_rules(member, flow);
+    }
+  }
+
+  void go_round_cycle(SymbolId entry, double flow) {
+    cycle_flows_[entry] = 1;
+    cycle_sums_->solve_transposed_within(cycle_sums_->components().of[entry], cycle_flows_);
+    for (const SymbolId member : components_.members[components_.of[entry]]) {
+      const double sum = std::exchange(cycle_flows_[member], 0);
+      if (sum == kDiverges) {
+        throw Error(Fault::grammar, "the weights of the unit cycles through " + quote(grammar_.name(entry)) +
+                                        " have no finite sum; see `cyk convert --normalize`");
+      }
+      take_own_rules(member, flow * sum);
     }
   }
 
@@ -188,7 +199,8 @@ class UnitRemover {
   Rewriter out_;
   Groups<SymbolId, SymbolId> children_;
   Components<SymbolId> components_;
-  Groups<SymbolId, UnitReach> cycle_sums_;
+  std::optional<CycleSums> cycle_sums_;
+  CycleSums::Values cycle_flows_;  // all 0 between walks
   IndexVector<RuleId, RuleId> same_body_;
   IndexVector<RuleId, std::size_t> slots_;  // where the head in hand has each body in `inherited_`
   IndexVector<SymbolId, HeadState> states_;

@@ -135,14 +135,15 @@ TEST(Cnf, ManyNullableSymbolsStaySmallOrAreRefused) {
               ThrowsMessage<Error>(HasSubstr("--max-memory")));
 }
 
-TEST(Cnf, ALongUnitChainNeedsNoQuadraticMemory) {
+TEST(Cnf, LongUnitChainsAndCyclesNeedNoQuadraticMemory) {
   constexpr std::size_t kLinks = 20'000;
-  for (const bool weighted : {false, true}) {
+  for (const auto& [weighted, last_target] :
+       {std::pair(false, kLinks - 1), {true, kLinks - 1}, {false, 0}, {true, 0}}) {
     GrammarBuilder builder({.weighted = weighted});
     for (std::size_t i = 0; i < kLinks; ++i) {
       const SymbolId head = builder.nonterminal(fmt::format("A{}", i));
       builder.add_rule(head, {builder.terminal(fmt::format("t{}", i))}, 0.001);
-      builder.add_rule(head, {builder.nonterminal(fmt::format("A{}", std::min(i + 1, kLinks - 1)))}, 0.999);
+      builder.add_rule(head, {builder.nonterminal(fmt::format("A{}", i + 1 < kLinks ? i + 1 : last_target))}, 0.999);
     }
     Budget budget({.max_memory = 100'000'000});
     EXPECT_EQ(to_cnf(std::move(builder).build(), budget).rule_count(), kLinks);
