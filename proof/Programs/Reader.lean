@@ -126,6 +126,9 @@ def readHeader : List String → Reader Unit
   | ["cyk-certificate", version] => throw s!"version {version} is unknown; this program reads 1"
   | _ => throw "not a certificate: the first line must be 'cyk-certificate 1'"
 
+def isLineEnd (character : Char) : Bool :=
+  character == '\n' || character == '\r'
+
 def isBlank (character : Char) : Bool :=
   character.isWhitespace || character == '\u00A0'
 
@@ -136,7 +139,7 @@ def isControl (character : Char) : Bool :=
 def readLines (text : String) : Reader Unit := do
   let mut number := 0
   let mut begun := false
-  for line in (text.dropPrefix "\uFEFF").split '\n' do
+  for line in (text.crlfToLf.dropPrefix "\uFEFF").split isLineEnd do
     number := number + 1
     let fields := (line.split isBlank).toStringList.filter (!·.isEmpty)
     if fields.isEmpty then continue
@@ -145,6 +148,7 @@ def readLines (text : String) : Reader Unit := do
       if begun then readLine fields else readHeader fields
     catch message => throw s!"line {number}: {message}"
     begun := true
+  unless begun do throw "the file is empty"
   unless (← get).ended do throw "no end line: the file is cut short"
 
 def readFile (bytes : ByteArray) : Except String (Grammar × File) := do

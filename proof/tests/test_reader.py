@@ -21,6 +21,7 @@ def test_other_ways_of_saving() -> None:
         "\ufeff" + CERTIFICATE,
         CERTIFICATE.rstrip(),
         CERTIFICATE.replace("\n", "\r\n"),
+        CERTIFICATE.replace("\n", "\r"),
         CERTIFICATE.replace("\n", " \n\n  "),
         CERTIFICATE.replace(" ", "\t"),
     ):
@@ -31,6 +32,7 @@ def test_broken_files() -> None:
     for old, new, message in (
         ("certificate 1", "certificate 2", "line 1: version 2 is unknown"),
         ("cyk-certificate 1", "S -> a", "line 1: not a certificate"),
+        (CERTIFICATE, "", "the file is empty"),
         ("end\n", "", "cut short"),
         ("end\n", "end\nnode 0\n", "line 10: text after the end"),
         ("start <S>\n", "", "no start line"),

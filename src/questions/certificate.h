@@ -10,7 +10,7 @@
 
 namespace cyk {
 
-// In the evidence for one rejection. The checker needs about 200 bytes for each.
+// In the evidence for one rejection. The checker needs about 250 bytes for each.
 constexpr std::size_t kMaxCertificateItems = 20'000'000;
 
 // The version and the grammar.

@@ -70,6 +70,7 @@ class ProfileReport {
     budget_.poll();
     memory_.resize((items_shown_ += count) * kBytesPerProfileItem);
     std::vector<Text> shown;
+    shown.reserve(count + 1);
     for (std::size_t i = 0; i < count; ++i) shown.push_back(show(items[i]));
     if (count < items.size()) shown.push_back(show_rest(items.size() - count));
     return shown;
