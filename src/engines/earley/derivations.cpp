@@ -101,20 +101,23 @@ void Derivations::add_arc(const Consequence& consequence, std::vector<Arc>& arcs
 // Replaces the chains that end in `target` by their links.
 void Derivations::unfold_chains(Graph& graph, Target target) {
   const auto is_chain = [&](const Arc& arc) { return arc.target == target && !arc.way.rule.valid(); };
-  std::vector<Arc> links;
+  std::vector<Completion> firsts;
   for (const Arc& arc : std::ranges::equal_range(graph.arcs, target, {}, &Arc::target)) {
-    if (!is_chain(arc)) continue;
-    for (Completion at = arc.way.child; const auto next = stepper_.sole_consequence(at);) {
-      add_arc(*next, links);
+    if (is_chain(arc)) firsts.push_back(arc.way.child);
+  }
+  std::erase_if(graph.arcs, is_chain);
+  for (Completion at : firsts) {
+    while (const auto next = stepper_.sole_consequence(at)) {
+      make_room_for(graph.arcs, 1);
+      add_arc(*next, graph.arcs);
       at = {form_.rule(next->rule).head, next->context};
+      graph_bytes_ += sizeof(Arc);
       spend(1);
     }
   }
-  graph_bytes_ -= bytes_of(graph.arcs);
-  std::erase_if(graph.arcs, is_chain);
-  graph.arcs.insert(graph.arcs.end(), links.rbegin(), links.rend());
+  // A chain runs towards older contexts.
+  std::ranges::reverse(graph.arcs);
   sort_distinct(graph.arcs);
-  graph_bytes_ += bytes_of(graph.arcs);
 }
 
 void Derivations::list_ways(Position end, Target target, std::vector<Way>& ways) {

@@ -138,12 +138,17 @@ class Walk {
     closed_.size += preorder.size();
   }
 
+  std::size_t bytes() const {
+    return (closed_.rules.size() + open_.rules.size()) * sizeof(RuleId) + bytes_of(frames_) + bytes_of(first_stride_) +
+           bytes_of(strides_) + bytes_of(stride_rules_) + bytes_of(stride_frames_) + bytes_of(plan_.frames) +
+           bytes_of(plan_.opened);
+  }
+
   void make_room(RuleStack& stack, std::size_t more) {
     const std::size_t size = stack.size + more + kCopyBlock + std::min(kRulesBetweenPolls, 8 * path_.size());
     if (size > RuleId::kNone) throw Error(Fault::limit, "the tree has more than four billion nodes");
     budget_.poll();
-    const std::size_t rules = closed_.rules.size() + open_.rules.size() + (size - stack.rules.size());
-    memory_.resize(rules * sizeof(RuleId) + bytes_of(frames_) + bytes_of(first_stride_));
+    memory_.resize(bytes() + (size - stack.rules.size()) * sizeof(RuleId));
     if (size > stack.rules.capacity()) {
       // The tree is likely to go on as it began, and moving it is dear.
       const std::uint64_t likely = std::uint64_t{size} * path_.size() / (path_.size() - position_);

@@ -32,7 +32,7 @@ inline CompletionSet::Slot& CompletionSet::slot_for(Completion completion) {
   }
 }
 
-inline void CompletionSet::insert(Completion completion) {
+[[gnu::always_inline]] inline void CompletionSet::insert(Completion completion) {
   Slot& slot = slot_for(completion);
   if (slot.round == round_) return;
   slot = {completion, round_};
