@@ -50,7 +50,8 @@ class ScoreReport {
     json.end_array().field("end_surprisal", surprisal(prefixes_.back(), score_.log_prob));
   }
 
-  void write_text(Reply& reply, OutputFormat format) const {
+  void write_text(const Context& context, Reply& reply) const {
+    const OutputFormat format = context.format();
     if (!has_spans_ && prefixes_.empty() && format == OutputFormat::text) {
       reply.line(six_decimals(score_.log_prob));
     } else {
@@ -59,6 +60,7 @@ class ScoreReport {
       if (!score_.spans.empty()) document.add(span_grid());
       if (!prefixes_.empty()) document.add(prefix_grid());
       reply.show(std::move(document));
+      if (context.is_batch() && (format == OutputFormat::text || format == OutputFormat::markdown)) reply.line("");
     }
     if (rejection_) reply.report(diagnostic_of(*rejection_));
   }
@@ -115,7 +117,7 @@ void run_score(Context& context) {
     if (context.wants_json()) {
       job.reply.json([&](JsonWriter& json) { report.write_json(json); });
     } else {
-      report.write_text(job.reply, context.format());
+      report.write_text(context, job.reply);
     }
   });
 }

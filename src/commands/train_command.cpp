@@ -60,14 +60,16 @@ class Training {
 
   // The one in which the file will be read again.
   Format choose_format() const {
+    const Grammar& grammar = parser().grammar();
+    if (grammar.traits().over_char_sets()) {
+      throw Error(Fault::usage, fmt::format("train needs a grammar over tokens: the {} format has no place for weights",
+                                            format_name(grammar.traits().format)));
+    }
     const Format named = detect_format({path_, ""});
     if (named == Format::nltk) return named;
-    if (named == Format::textbook && !parser().grammar().traits().over_char_sets()) {
-      return printing_format(parser().grammar());
-    }
+    if (named == Format::textbook) return printing_format(grammar);
     throw Error(Fault::usage,
-                fmt::format("the {} format has no place for the weights; use --output NAME.pcfg",
-                            format_name(named == Format::textbook ? parser().grammar().traits().format : named)));
+                fmt::format("train does not write the {} format; use --output NAME.pcfg", format_name(named)));
   }
 
   void report(std::uint64_t iteration, const ExpectedCounts& counts, const std::optional<std::string>& grammar) {

@@ -12,7 +12,7 @@
 namespace cyk {
 namespace {
 
-constexpr std::string_view kWeightedEngineRan = "engine cyk, in its weighted form: the input is short or ambiguous";
+constexpr std::string_view kWeightedEngineRan = "engine: cyk over weights, which suits short or ambiguous inputs";
 
 class MostProbableFirst final : public TreeSequence {
  public:
@@ -80,7 +80,11 @@ bool WeightedParser::suits_weighted_engine(const Input& input, Budget& budget) c
   if (input.size() == 0) return false;
   if (input.size() <= kLongestUnprobedInput || parser_.engine() == Engine::cyk) return true;
   if (input.size() > kLongestDenseInput) return false;
-  return engine_->splits_per_token(input.letters().first(kProbeLength), budget).value_or(0) >= kLeastSplitsPerToken;
+  const Position last = input.size() - kProbeLength;
+  return std::ranges::any_of(std::array{Position{0}, last / 2, last}, [&](Position first) {
+    const std::span<const Letter> probe = input.letters().subspan(first, kProbeLength);
+    return engine_->splits_per_token(probe, budget).value_or(0) >= kLeastSplitsPerToken;
+  });
 }
 
 Parse WeightedParser::parse(const Input& input, Budget& budget) const {

@@ -31,7 +31,7 @@ struct Score {
 // the answer needs it.
 class WeightedParser {
  public:
-  // The weighted engine takes any input up to this length, and longer ones if their beginning is ambiguous.
+  // The weighted engine takes any input up to this length, and longer ones if samples of them are ambiguous.
   static constexpr Position kLongestUnprobedInput = 512;
   static constexpr Position kLongestDenseInput = 8192;
 

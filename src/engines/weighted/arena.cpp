@@ -1,6 +1,7 @@
 #include "engines/weighted/arena.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/large_vector.h"
@@ -9,13 +10,13 @@ namespace cyk {
 
 void RowArena::open_block(std::size_t least) {
   // Small at first, for the many strips of a long, sparse input.
-  constexpr std::size_t kFirstBlock = std::size_t{16} << 10;
-  constexpr std::size_t kSecondBlock = std::size_t{128} << 10;
+  constexpr std::array<std::size_t, 3> kSmallBlocks{16 << 10, 128 << 10, 1 << 20};
   closed_bytes_ += std::exchange(at_, 0);
   if (open_blocks_ == blocks_.size() || blocks_[open_blocks_].capacity < least) {
-    const std::size_t usual = open_blocks_ == 0 ? kFirstBlock : kSecondBlock;
-    const bool huge = open_blocks_ > 1 || least > usual;
-    const std::size_t capacity = huge ? huge_block_for(least) : usual;
+    const auto* const small = std::find_if(kSmallBlocks.begin() + std::min(open_blocks_, kSmallBlocks.size()),
+                                           kSmallBlocks.end(), [&](std::size_t bytes) { return bytes >= least; });
+    const bool huge = small == kSmallBlocks.end();
+    const std::size_t capacity = huge ? huge_block_for(least) : *small;
     const std::size_t alignment = huge ? kHugePage : kAlignment;
     auto* const bytes = static_cast<std::byte*>(::operator new(capacity + shadow_, std::align_val_t{alignment}));
     Block block{{bytes, {alignment}}, capacity};
