@@ -7,6 +7,7 @@
 #include "analysis/recursion.h"
 #include "analysis/symbol_facts.h"
 #include "analysis/weight_sums.h"
+#include "engines/table_chart.h"
 #include "formats/formats.h"
 #include "grammar/builder.h"
 #include "support/oracle.h"
@@ -249,6 +250,25 @@ TEST(TextbookEngine, AgreesWithTheOracle) {
       const Input input(parser.alphabet(), word);
       ASSERT_EQ(disagreement(*parser.chart(input, budget), Oracle(parser.grammar(), word)), "")
           << show(parser.grammar()) << " on " << show(word);
+    }
+  }
+}
+
+TEST(TextbookEngine, ATableHoldsEverySymbolReachableOrNot) {
+  std::mt19937 random(8);
+  Budget budget;
+  for (int i = 0; i < 300; ++i) {
+    const Parser parser(varied_grammar(random), Engine::textbook);
+    const Word word = random_word(random, 2, 5);
+    const Input input(parser.alphabet(), word);
+    const std::unique_ptr<TableChart> table = parser.table(input, budget);
+    const Oracle oracle(parser.grammar(), word);
+    for (const SymbolId symbol : parser.grammar().symbols()) {
+      for (Position end = 1; end <= word.size(); ++end) {
+        for (Position start = 0; start < end; ++start) {
+          ASSERT_EQ(table->derives(symbol, start, end), oracle.derives(symbol, start, end)) << show(parser.grammar());
+        }
+      }
     }
   }
 }
