@@ -92,7 +92,7 @@ TEST(WeightedEngine, ALongAmbiguousInputStaysInPlainNumbers) {
                     {.log = [&](std::string_view line) { log += line; }});
   const double log_catalan = std::lgamma(2 * kLength - 1) - std::lgamma(kLength) - std::lgamma(kLength + 1);
   EXPECT_NEAR(question.log_prob(), log_catalan + (kLength - 1) * std::log(0.001) + kLength * std::log(0.999), 1e-8);
-  EXPECT_THAT(log, testing::HasSubstr("weighted"));
+  EXPECT_THAT(log, testing::HasSubstr("cyk over weights"));
   EXPECT_THAT(log, testing::Not(testing::HasSubstr("logarithms")));
 }
 
