@@ -42,7 +42,6 @@ bool quotes_a_symbol(std::string_view text) {
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
     end = std::min(text.find('\n', begin), text.size());
     const std::string_view line = trim(text.substr(begin, end - begin));
-    if (line.starts_with("%start")) return true;
     if (line.starts_with('#')) continue;
     for (std::size_t i = 1; i < line.size(); ++i) {
       if (line[i] != '\'' && line[i] != '"') continue;

@@ -24,6 +24,7 @@ TEST(Textbook, ReadsOneGrammarHoweverItIsTyped) {
            "S = a S b | EPS",
            "S ⟹ aSb ∣ ϵ",
            "S −→ aSb | ∈",
+           "S ->> aSb | ε",
            "S \uF0E0 aSb | \uF065",
            "S → aSb / Λ",
            "S -> ‘a’ S “b” | <empty>",
@@ -110,6 +111,7 @@ TEST(Textbook, SaysWhichReadingItTookAndWhatItDoubts) {
       {"NP -> (the) owl", "--tokens words"},
       {"list -> item* end", "--tokens words"},
       {"S -> a S | b  # the base", "a comment after a rule"},
+      {"S -> aSb (1)\nS -> c (2)", "1:10: '(1)' is read as terminals"},
       {"S -> a [0.5] | b [0.4]", "the weights of 'S' sum to 0.9"},
   };
   for (const auto& [text, expected] : cases) EXPECT_THAT(remarks("g", text), HasSubstr(expected)) << text;

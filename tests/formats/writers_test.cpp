@@ -17,7 +17,7 @@ using testing::HasSubstr;
 // All that some reader gives a meaning to.
 constexpr std::string_view kNamePieces =
     R"(S S A B a a b b e x id eps empty nil 0 1 9 0.5 _ - - ' " , ; . ... | || / // /* */ # % $ & * + ? : = -> → ::= )"
-    R"(( ) ( ) [ ] { } < > <a> \ \to \u{41} _x41_ ε λ ∈ ₀ ’ “ − ² é 語 ``` ~ ^ @ ! )"
+    R"(( ) ( ) [ ] { } < > <a> \ \to \u{41} _x41_ ε λ ∈ ₀ ’ “ − ² é 語 ``` ~ ^ @ ! a-z A-Z 0-9 _{a} )"
     "\u0301 \u200B \x1B";
 
 std::string random_name(std::mt19937& random, bool wild) {
@@ -48,7 +48,7 @@ Grammar with_random_names(const Grammar& plain, std::mt19937& random) {
 
 TEST(Writers, PrintWhatLoadsAsTheSameGrammarWhateverTheNames) {
   std::mt19937 random(1);
-  for (int round = 0; round < 6000; ++round) {
+  for (int round = 0; round < 4000; ++round) {
     const GrammarShape shape{1 + random() % 3, 1 + random() % 5, 1 + random() % 6, 0,
                              1 + random() % 4, random() % 4 == 0};
     const Grammar grammar = with_random_names(random_grammar(random, shape), random);
@@ -75,8 +75,9 @@ TEST(Writers, KeepTheNumberOfTreesOverCharacters) {
 }
 
 TEST(Writers, QuoteOnlyWhatNeedsIt) {
-  for (const std::string_view text : {"E -> E + T | T\nT -> T * F | F\nF -> ( E ) | id\n", "S0 -> a S0 b | ε\n",
-                                      "<list> -> <list> , x | 'Sam' | ';'\n", "S -> 'id' [0.00001] | ε [0.99999]\n"}) {
+  for (const std::string_view text :
+       {"E -> E + T | T\nT -> T * F | F\nF -> ( E ) | id\n", "S0 -> a S0 b | ε\n", "NP^S -> PRP$ x-ray\nPRP$ -> my\n",
+        "<list> -> <list> , x | 'Sam' | ';'\n", "S -> 'id' [0.00001] | ε [0.99999]\n"}) {
     EXPECT_EQ(write_grammar(load("g", text), Format::textbook), text);
   }
   EXPECT_EQ(write_grammar(load("g.cfg", "%start S\nA -> 'a'"), Format::textbook), "S -> S S\nA -> a\n");

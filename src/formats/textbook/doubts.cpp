@@ -41,6 +41,14 @@ bool is_comma_list(const std::vector<Token>& tokens) {
   return tokens.size() >= 3 && tokens.size() % 2 == 1;
 }
 
+// In `aSb (1)`.
+Text final_number_in_brackets(Text text) {
+  if (!text.ends_with(')')) return {};
+  const std::size_t digits = skip_back_while(text, text.size() - 1, is_decimal_digit);
+  const bool found = digits + 1 < text.size() && text.substr(0, digits).ends_with(U" (");
+  return found ? text.substr(digits - 1) : Text();
+}
+
 // Whether token `i` is `[` or `{`, is a `*`, `+` or `?` that hangs on a symbol, or opens `(X)` beside another symbol.
 bool looks_like_ebnf(const std::vector<Token>& tokens, std::size_t i) {
   const Token& token = tokens[i];
@@ -77,6 +85,10 @@ void warn_of_alternative(Page& page, const Draft& draft, const Alternative& alte
   const Text text = alternative.text;
   for (std::size_t i = 0; i < alternative.tokens.size(); ++i) {
     if (alternative.tokens[i].is_bare_terminal()) warn_of_terminal(page, draft, alternative, i);
+  }
+  if (const Text number = final_number_in_brackets(text); !number.empty()) {
+    page.warn(number, "{} is read as terminals; a weight needs a point, and a rule's number goes before it",
+              page.show(number));
   }
   if (is_comma_list(alternative.tokens)) {
     page.warn(alternative.tokens[1].text,

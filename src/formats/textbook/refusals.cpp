@@ -89,7 +89,7 @@ void refuse_ranges(const Page& page, const Draft& draft, Text text) {
     page.fail(range, "{} looks like a range; write one as in 0 | ... | 9, or put blanks between three symbols",
               page.show(range));
   };
-  if (!text.empty() && ranges_end(0, false) == text.size()) refuse(text);
+  if (!text.empty() && ranges_end(0, false) == text.size() && !draft.heads_by_text.find(text).valid()) refuse(text);
   for (std::size_t open = 0; (open = text.find('[', open)) != kNowhere; ++open) {
     std::size_t end = ranges_end(open + 1, true);
     if (end > open + 1 && character_at(text, end) == '_') ++end;

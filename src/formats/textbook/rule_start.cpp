@@ -129,7 +129,8 @@ std::optional<ArrowMatch> arrow_at(Text text, std::size_t at) {
   if (first == ':' && tip == '=') return ArrowMatch{shaft > 1 ? Arrow::bnf : Arrow::assignment, shaft + 1};
   if (first == ':') return shaft == 1 ? std::optional(ArrowMatch{Arrow::colon, 1}) : std::nullopt;
   if (tip == '>' || is_one_of(tip, first == '=' ? kThickArrows : kThinArrows)) {
-    return ArrowMatch{first == '=' ? Arrow::thick : Arrow::thin, shaft + 1};
+    const bool has_two_tips = tip == '>' && text.substr(at + shaft).starts_with(U">> ");
+    return ArrowMatch{first == '=' ? Arrow::thick : Arrow::thin, shaft + (has_two_tips ? 2 : 1)};
   }
   return first == '=' && shaft == 1 ? std::optional(ArrowMatch{Arrow::equals, 1}) : std::nullopt;
 }
