@@ -65,8 +65,8 @@ bool DensityWatch::operator()(Position tokens_taken, std::uint64_t work) {
   // In a dense stretch each token costs more than the last, so the present rate understates what is to come.
   if (seconds_per_token * static_cast<double>(tokens_seen_ - tokens_taken) < table_seconds() / 4) return false;
   if (table_seconds() < kUnnoticedSeconds) return true;
-  // The stretch may end at any token. After half the table's time, a wrong guess either way costs at most threefold.
-  return has_outlasted(rest_looks_alike() ? 1.0 / 8 : 1.0 / 2);
+  // The stretch may end at any token. After most of the table's time, a wrong guess either way costs under threefold.
+  return has_outlasted(rest_looks_alike() ? 1.0 / 8 : 3.0 / 4);
 }
 
 }  // namespace cyk

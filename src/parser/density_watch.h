@@ -16,7 +16,6 @@ class DensityWatch {
 
   // An earley::Impatience.
   bool operator()(Position tokens_taken, std::uint64_t work);
-  Position tokens_taken() const { return tokens_taken_; }
 
  private:
   double table_seconds() const;

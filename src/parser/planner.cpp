@@ -1,6 +1,7 @@
 #include "parser/planner.h"
 
-#include <fmt/core.h>
+#include <functional>
+#include <type_traits>
 
 #include "engines/cyk/table_count.h"
 #include "engines/earley/earley_engine.h"
@@ -13,6 +14,40 @@ namespace {
 
 constexpr std::size_t kMostTokensOfShortInput = 63;
 constexpr std::size_t kMostBytesOfShortInput = 4096;
+constexpr std::string_view kLargeForestNote = "engine: cyk, since the forest has proved large";
+
+// Earley's chart, until it abandons its forest; then a table, which has the same nodes and edges.
+class SwitchingChart : public Chart {
+ public:
+  using Fill = std::function<std::unique_ptr<Chart>()>;
+
+  SwitchingChart(std::unique_ptr<Chart> first, Fill fill)
+      : Chart(first->form()), chart_(std::move(first)), fill_(std::move(fill)) {}
+
+  Position length() const override { return chart_->length(); }
+  bool accepted() const override { return chart_->accepted(); }
+  Verdict verdict() const override { return chart_->verdict(); }
+  void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
+    ask([&] { chart_->expand(node, limit, edges); });
+  }
+  std::optional<FirstTree> first_tree(Budget& budget) const override {
+    return ask([&] { return chart_->first_tree(budget); });
+  }
+
+ private:
+  template <class Question>
+  std::invoke_result_t<Question> ask(Question question) const {
+    try {
+      return question();
+    } catch (const earley::ForestAbandoned&) {
+      chart_ = fill_();
+    }
+    return question();
+  }
+
+  mutable std::unique_ptr<Chart> chart_;
+  Fill fill_;
+};
 
 }  // namespace
 
@@ -32,13 +67,9 @@ auto Planner::try_earley(const Input& input, Budget& budget, Run run) const {
   }
   if (engine_ != Engine::automatic) return Result();
 
-  DensityWatch watch(form_, cyk_, input, budget);
-  Result result = run(earley(), std::ref(watch));
-  if (result) {
-    budget.log("engine: earley, since the input leaves few choices");
-  } else if (budget.limits().log) {
-    budget.log(fmt::format("engine: cyk, since earley found the input dense by token {}", watch.tokens_taken()));
-  }
+  Result result = run(earley(), DensityWatch(form_, cyk_, input, budget));
+  budget.log(result ? "engine: earley, since the input leaves few choices"
+                    : "engine: cyk, since the input has proved dense");
   return result;
 }
 
@@ -58,13 +89,20 @@ bool Planner::is_too_short_for_earley(const Input& input, Budget& budget) const 
   return is_short;
 }
 
-std::unique_ptr<Chart> Planner::chart(const Input& input, Budget& budget) const {
-  const auto run = [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+std::unique_ptr<Chart> Planner::earley_chart(const Input& input, Budget& budget) const {
+  if (is_too_short_for_earley(input, budget)) return nullptr;
+  return try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
     return engine.chart(input, budget, gives_up);
-  };
-  if (is_too_short_for_earley(input, budget)) return fill_table(input, budget);
-  if (std::unique_ptr<Chart> parsed = try_earley(input, budget, run)) return parsed;
-  return fill_table(input, budget);
+  });
+}
+
+std::unique_ptr<Chart> Planner::chart(const Input& input, Budget& budget) const {
+  std::unique_ptr<Chart> parsed = earley_chart(input, budget);
+  if (!parsed) return fill_table(input, budget);
+  return std::make_unique<SwitchingChart>(std::move(parsed), [this, &input, &budget] {
+    budget.log(kLargeForestNote);
+    return fill_table(input, budget);
+  });
 }
 
 std::unique_ptr<TableChart> Planner::table(const Input& input, Budget& budget) const {
@@ -91,11 +129,10 @@ std::unique_ptr<TableChart> Parser::table(const Input& input, Budget& budget) co
 }
 
 Counted Planner::count(const Input& input, Budget& budget) const {
-  const auto run = [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
-    return engine.forest(input, budget, gives_up);
-  };
-  if (!is_too_short_for_earley(input, budget)) {
-    if (const auto parsed = try_earley(input, budget, run)) return {parsed->verdict(), count_trees(*parsed, budget)};
+  try {
+    if (const auto parsed = earley_chart(input, budget)) return {parsed->verdict(), count_trees(*parsed, budget)};
+  } catch (const earley::ForestAbandoned&) {
+    budget.log(kLargeForestNote);
   }
   const std::unique_ptr<TableChart> filled = fill_table(input, budget);
   return {filled->verdict(), count_table_trees(*filled, budget)};

@@ -30,6 +30,7 @@ class Planner {
   // What `run` gives with the earley engine; nothing if the input is one for a table.
   template <class Run>
   auto try_earley(const Input& input, Budget& budget, Run run) const;
+  std::unique_ptr<Chart> earley_chart(const Input& input, Budget& budget) const;
   bool is_too_short_for_earley(const Input& input, Budget& budget) const;
   std::unique_ptr<TableChart> fill_table(const Input& input, Budget& budget) const;
 

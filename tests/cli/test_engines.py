@@ -9,7 +9,7 @@ BRACKETS = "S -> (S) | SS | ()"
 
 
 def engine_of(done):
-    return done.stderr.split("engine: ")[1].split(",")[0]
+    return done.stderr.split("engine: ")[-1].split(",")[0]
 
 
 @pytest.mark.parametrize("command", ["check", "parse"])
@@ -37,6 +37,13 @@ def test_a_count_leaves_a_cubic_forest_to_the_table(cyk):
     words = ["count", "-e", "S -> S P | P\nP -> A A\nA -> A a | a", "a" * 300]
     assert engine_of(cyk(*words, "--verbose")) == "cyk"
     assert cyk(*words).stdout == f"{2**298}\n"
+
+
+def test_a_tree_leaves_a_large_forest_to_the_table(cyk):
+    words = ["parse", "-e", "S -> S | W W\nW -> W a | ε", "a" * 3000]
+    done = cyk(*words, "--verbose")
+    assert "the forest has proved large" in done.stderr
+    assert done.stdout == cyk(*words, "--engine", "earley").stdout
 
 
 def test_a_named_engine_never_falls_back(cyk):

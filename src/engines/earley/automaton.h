@@ -5,6 +5,7 @@
 // dropped from time to time, so memory grows with the nesting of the input and not with its length.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <optional>
 #include <span>
@@ -29,6 +30,9 @@ struct Transition {
 
 // Asked now and then, with the tokens taken and the Stepper's work on them, whether to give up.
 using Impatience = std::function<bool(Position tokens, std::uint64_t work)>;
+
+// Thrown by a chart whose Impatience has said so, asked with all the tokens and the work on the forest.
+struct ForestAbandoned : std::exception {};
 
 // Asks an Impatience, if it is set, whenever some microseconds of work have been done.
 class Questioner {

@@ -10,6 +10,8 @@ namespace cyk::earley {
 namespace {
 
 constexpr std::size_t kLinksBetweenPolls = 1 << 12;
+// A link is looked up in a table that is seldom in the processor's caches.
+constexpr std::uint64_t kStepperWorkPerLink = 6;
 constexpr std::size_t kMostGraphBytesAfterTrim = std::size_t{8} << 20;
 constexpr std::size_t kMostOriginsBetweenSentences = 1 << 16;
 constexpr std::size_t kOriginsReserved = 1 << 9;
@@ -21,11 +23,12 @@ bool holds(std::span<const Position> descending, Position position) {
 
 }  // namespace
 
-Derivations::Derivations(Automaton& automaton, Budget& budget)
+Derivations::Derivations(Automaton& automaton, Budget& budget, Impatience gives_up)
     : automaton_(automaton),
       stepper_(automaton.stepper()),
       form_(stepper_.grammar().form()),
       budget_(budget),
+      gives_up_(std::move(gives_up)),
       memory_(budget, 0, "the forest"),
       graph_of_(automaton.transitions().size()) {}
 
@@ -56,6 +59,8 @@ void Derivations::spend(std::size_t work) {
   if (work_ < next_poll_) return;
   next_poll_ = work_ + kLinksBetweenPolls;
   budget_.poll();
+  const auto tokens = static_cast<Position>(automaton_.path().size() - 1);
+  if (gives_up_ && gives_up_(tokens, work_ * kStepperWorkPerLink)) throw ForestAbandoned();
   // Vectors double as they grow.
   memory_.resize(bytes() * 3 / 2 + bytes_of(graph_of_) + bytes_of(pending_));
 }
@@ -157,21 +162,20 @@ std::span<const Position> Derivations::positions(OriginsId id) const {
   return {found.count == 1 ? &found.first : positions_.data() + found.first, found.count};
 }
 
-bool Derivations::settle(Place place, const std::function<bool(std::uint64_t)>& gives_up) {
+void Derivations::settle(Place place) {
   pending_.assign(1, place);
-  for (std::uint64_t asked_at = next_poll_; !pending_.empty();) {
-    if (gives_up && std::exchange(asked_at, next_poll_) != next_poll_ && gives_up(work_)) return false;
+  while (!pending_.empty()) {
     if (find(pending_.back()).valid()) {
       pending_.pop_back();
     } else {
       try_to_settle(pending_.back());
     }
   }
-  return true;
 }
 
-bool Derivations::explore(Node root, const std::function<bool(std::uint64_t)>& gives_up) {
-  return root.start == root.end || settle({root.end, target_of(completion_of(root))}, gives_up);
+void Derivations::explore(Node root) {
+  if (root.start != root.end) settle({root.end, target_of(completion_of(root))});
+  gives_up_ = nullptr;
 }
 
 // The longer nodes may have a far larger forest, so it looks back only a little at first.

@@ -5,7 +5,6 @@
 // in a whole parse is ever visited, so time and memory are those of the forest: linear if there is one tree.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -37,8 +36,8 @@ struct ShortestNode {
 
 class Derivations {
  public:
-  // The automaton has parsed.
-  Derivations(Automaton& automaton, Budget& budget);
+  // The automaton has parsed. Any function throws ForestAbandoned once `gives_up` says so.
+  Derivations(Automaton& automaton, Budget& budget, Impatience gives_up);
 
   Target target_of(Completion completion) const {
     return {form_.unit_components().of[completion.symbol].value, completion.context};
@@ -54,8 +53,8 @@ class Derivations {
 
   // In the order that trees prefer, but for splits.
   void list_ways(Position end, Target target, std::vector<Way>& ways);
-  // Finds the origins of the node and all below it. False if `gives_up`, which is told the work so far, said so.
-  bool explore(Node root, const std::function<bool(std::uint64_t work)>& gives_up = {});
+  // Finds the origins of the node and all below it. That is most of the work, so it never gives up afterwards.
+  void explore(Node root);
   // Of the nodes that the candidates stand for, which share a symbol, explores the shortest, and forgets all others.
   ShortestNode explore_shortest(Position end, std::span<const Completion> candidates);
   // As in Chart, for a node that has been explored.
@@ -98,7 +97,7 @@ class Derivations {
   void add_arc(const Consequence& consequence, std::vector<Arc>& arcs) const;
   void unfold_chains(Graph& graph, Target target);
   void forget_origins(Position floor);
-  bool settle(Place place, const std::function<bool(std::uint64_t)>& gives_up = {});
+  void settle(Place place);
   OriginsId find(Place place) const;
   std::span<const Position> positions(OriginsId id) const;
   std::span<const Position> known_origins(Position end, Completion child);
@@ -113,6 +112,7 @@ class Derivations {
   Stepper& stepper_;
   const BinaryForm& form_;
   Budget& budget_;
+  Impatience gives_up_;
   Reservation memory_;
   std::uint64_t work_ = 0;
   std::uint64_t next_poll_ = 0;

@@ -22,11 +22,9 @@ class EarleyEngine {
  public:
   EarleyEngine(const BinaryForm& form, const Alphabet& alphabet) : grammar_(form, alphabet) {}
 
-  // Both give none if `gives_up` is set and says so.
+  // Both give none if `gives_up` is set and says so. A chart keeps it, and may throw earley::ForestAbandoned.
   std::optional<Verdict> check(const Input& input, Budget& budget, const earley::Impatience& gives_up = {}) const;
-  std::unique_ptr<Chart> chart(const Input& input, Budget& budget, const earley::Impatience& gives_up = {}) const;
-  // A chart whose whole forest will be wanted. It goes on asking `gives_up`, with the work on that forest.
-  std::unique_ptr<Chart> forest(const Input& input, Budget& budget, const earley::Impatience& gives_up = {}) const;
+  std::unique_ptr<Chart> chart(const Input& input, Budget& budget, earley::Impatience gives_up = {}) const;
   // False, before any match, if it gave up.
   bool find(const Input& input, Matches which, Budget& budget, const MatchVisitor& visit,
             const earley::Impatience& gives_up = {}) const;

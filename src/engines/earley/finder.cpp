@@ -60,7 +60,7 @@ class Search {
     Automaton backwards(reversed, Purpose::parsing, Anchoring::anywhere);
     backwards.charge_to(budget_);
     backwards.run({reversed.alphabet(), rest}, {});
-    Derivations derivations(backwards, budget_);
+    Derivations derivations(backwards, budget_, {});
     while (seek_start()) {
       const std::vector<Position> origins = derivations.sentence_origins(length_ - start_);
       for (const Position origin : origins) found(length_ - origin);

@@ -81,12 +81,12 @@ struct RuleStack {
 // reversed.
 class Walk {
  public:
-  Walk(Automaton& automaton, Budget& budget)
+  Walk(Automaton& automaton, Budget& budget, const Impatience& gives_up)
       : form_(automaton.stepper().grammar().form()),
         path_(automaton.path()),
         budget_(budget),
         memory_(budget, 0, "the tree"),
-        derivations_(automaton, budget),
+        derivations_(automaton, budget, gives_up),
         rivals_(automaton, budget),
         first_stride_(automaton.transitions().size()),
         position_(static_cast<Position>(path_.size() - 1)) {}
@@ -329,6 +329,8 @@ class Walk {
 
 }  // namespace
 
-FirstTree find_first_tree(Automaton& automaton, Budget& budget) { return Walk(automaton, budget).run(); }
+FirstTree find_first_tree(Automaton& automaton, Budget& budget, const Impatience& gives_up) {
+  return Walk(automaton, budget, gives_up).run();
+}
 
 }  // namespace cyk::earley

@@ -13,6 +13,6 @@
 namespace cyk::earley {
 
 // The automaton has parsed and accepted at least one token.
-FirstTree find_first_tree(Automaton& automaton, Budget& budget);
+FirstTree find_first_tree(Automaton& automaton, Budget& budget, const Impatience& gives_up);
 
 }  // namespace cyk::earley
