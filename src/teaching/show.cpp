@@ -47,10 +47,7 @@ class FigureBuilder {
   bool is_hidden(RuleId rule) const { return !open_.empty() && grammar_.symbol(grammar_.rule(rule).head).hidden; }
 
   void add(Text label, bool is_token, Mark mark) {
-    if (figure_.nodes.size() == kMaxFigureNodes) {
-      throw Error(Fault::limit, fmt::format("a tree of over {} is too large to draw; use a shorter input, or --json",
-                                            plural(kMaxFigureNodes, "node")));
-    }
+    require_drawable(figure_.nodes.size() + 1);
     figure_.nodes.push_back({std::move(label), open_.empty() ? 0 : open_.back(), is_token, mark});
   }
 
@@ -64,6 +61,13 @@ class FigureBuilder {
 };
 
 }  // namespace
+
+void require_drawable(std::size_t nodes) {
+  if (nodes <= kMaxFigureNodes) return;
+  throw Error(Fault::limit,
+              fmt::format("a tree of over {} is too large to draw; use a shorter input, or print it in brackets",
+                          plural(kMaxFigureNodes, "node")));
+}
 
 Text show_symbol(const Grammar& grammar, SymbolId symbol) {
   const std::string& name = grammar.name(symbol);

@@ -15,6 +15,7 @@ namespace cyk {
 
 // A larger picture could not be read, and is refused.
 constexpr std::size_t kMaxFigureNodes = 5000;
+void require_drawable(std::size_t nodes);
 
 // A terminal is quoted where it could be misread.
 Text show_symbol(const Grammar& grammar, SymbolId symbol);

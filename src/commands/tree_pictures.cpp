@@ -1,0 +1,101 @@
+// Drawings, derivations and CNF trees for `cyk parse`.
+#include "commands/tree_pictures.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/text.h"
+#include "report/brackets.h"
+#include "teaching/show.h"
+
+namespace cyk {
+namespace {
+
+Text tree_caption(const Tree& tree, std::optional<std::uint64_t> number) {
+  constexpr double kSmallestLog = -700;  // of a double
+  std::vector<Text> parts;
+  if (number) parts.emplace_back(fmt::format("Tree {}", *number));
+  if (tree.log_prob) {
+    const bool underflows = std::isfinite(*tree.log_prob) && *tree.log_prob < kSmallestLog;
+    parts.emplace_back(underflows ? fmt::format("log probability {:.6g}", *tree.log_prob)
+                                  : fmt::format("probability {:.4g}", std::exp(*tree.log_prob)));
+  }
+  return join(parts, ", ");
+}
+
+}  // namespace
+
+TreePictures::TreePictures(Context& context, const Grammar& grammar, const TreeView& view) : view_(view) {
+  const Arguments& arguments = context.arguments();
+  if (const auto side = arguments.text("derivation")) side_ = *side == "left" ? Side::left : Side::right;
+  const bool only_figures = context.format() == OutputFormat::svg || context.format() == OutputFormat::dot;
+  if (side_ && only_figures) throw Error(Fault::usage, "a derivation is no figure; use --format html or latex");
+  draws_ = arguments.has("draw") || arguments.has("cnf") || (context.format() != OutputFormat::text && !side_);
+  if (arguments.has("order") && !arguments.has("cnf")) throw Error(Fault::usage, "--order needs --cnf");
+  if (!arguments.has("cnf")) return;
+  conversion_.emplace(grammar, context.budget(), parse_pass_order(arguments.text("order").value_or("default")));
+  cnf_alphabet_.emplace(conversion_->result());
+  cnf_view_.emplace(conversion_->result());
+}
+
+template <class Use>
+void TreePictures::with_cnf_tree(const Tree& tree, const Input& input, Use use) const {
+  if (!conversion_) return;
+  std::vector<std::string> tokens;
+  tokens.reserve(input.size());
+  for (Position i = 0; i < input.size(); ++i) tokens.emplace_back(input.token(i));
+  use(conversion_->map_tree(tree), Input(*cnf_alphabet_, tokens));
+}
+
+Document TreePictures::show(const Tree& tree, const Input& input, std::optional<std::uint64_t> number) const {
+  const ShownTree shown(tree, input, view_);
+  const Text caption = tree_caption(tree, number);
+  Document document{.title = "Parse tree"};
+  if (draws_) {
+    Figures figures;
+    figures.figures.push_back({tree_figure(shown), caption.empty() && conversion_ ? "As written" : caption});
+    with_cnf_tree(tree, input, [&](const Tree& mapped, const Input& same) {
+      figures.figures.push_back({tree_figure(ShownTree(mapped, same, *cnf_view_)), "In CNF"});
+    });
+    document.add(std::move(figures));
+  }
+  if (side_) {
+    const Derivation derivation = derive(shown, *side_);
+    const Text whose = draws_ || caption.empty() ? "" : " (" + caption + ")";
+    document
+        .paragraph((*side_ == Side::left ? "Leftmost derivation" : "Rightmost derivation") + whose +
+                   (", in " + plural(derivation.rewritten.size(), "step") + ":"))
+        .add(show_derivation(shown, derivation));
+  }
+  return document;
+}
+
+Document TreePictures::glance(const Tree& tree, const Input& input) const {
+  constexpr std::size_t kMostRules = 60;
+  constexpr std::size_t kMostTokens = 30;
+  Document document;
+  if (tree.rules.size() <= kMostRules && input.size() <= kMostTokens) {
+    document.add(Figure{tree_figure(ShownTree(tree, input, view_)), {}});
+  }
+  if (tree.log_prob) document.paragraph(marked(tree_caption(tree, {}), Mark::faint));
+  return document;
+}
+
+void TreePictures::write_json(const Tree& tree, const Input& input, JsonWriter& json, TextSink& out) const {
+  with_cnf_tree(tree, input, [&](const Tree& mapped, const Input& same) {
+    write_tree_json(mapped, same, *cnf_view_, json.key("cnf_tree"), out);
+  });
+  if (!side_) return;
+  const ShownTree shown(tree, input, view_);
+  const Derivation derivation = derive(shown, *side_);
+  json.key("derivation").begin_array();
+  for (const std::vector<std::size_t>& form : derivation.forms) {
+    json.begin_array();
+    for (const std::size_t id : form) json.value(shown.nodes[id].text);
+    json.end_array();
+  }
+  json.end_array();
+}
+
+}  // namespace cyk

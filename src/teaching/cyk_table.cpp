@@ -1,0 +1,222 @@
+// Reads cells, and the reasons for them, off an engine's table.
+#include "teaching/cyk_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "forest/ordered_trees.h"
+
+namespace cyk {
+namespace {
+
+constexpr double kNoTree = -std::numeric_limits<double>::infinity();
+
+// The same table, seen from another of its nodes.
+class RootedChart : public Chart {
+ public:
+  RootedChart(const TableChart& table, Node root) : Chart(table.form()), table_(table), root_(root) {}
+
+  Node root() const override { return root_; }
+  Position length() const override { return table_.length(); }
+  bool accepted() const override { return true; }
+  Verdict verdict() const override { return {.accepted = true}; }
+  void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
+    table_.expand(node, limit, edges);
+  }
+
+ private:
+  const TableChart& table_;
+  Node root_;
+};
+
+// Lists a tree's tokens and visible nodes in preorder, each with the number of visible nodes above it.
+struct NodeLister {
+  void enter(RuleId rule, Position start) {
+    if (grammar.symbol(grammar.rule(rule).head).hidden) return;
+    nodes.emplace_back(Node{grammar.rule(rule).head, offset + start}, open.size());
+    open.push_back(nodes.size() - 1);
+  }
+  void leaf(SymbolId terminal, Position at) {
+    nodes.emplace_back(Node{terminal, offset + at, offset + at + 1}, open.size());
+  }
+  void leave(RuleId rule, Position end) {
+    if (grammar.symbol(grammar.rule(rule).head).hidden) return;
+    nodes[open.back()].first.end = offset + end;
+    open.pop_back();
+  }
+
+  const Grammar& grammar;
+  Position offset = 0;
+  std::vector<std::pair<Node, std::size_t>> nodes;
+  std::vector<std::size_t> open;
+};
+
+}  // namespace
+
+Coordinates coordinates_of(CellSpan span, Layout layout) {
+  return layout == Layout::matrix ? Coordinates{span.start + 1, span.end} : Coordinates{span.length(), span.start + 1};
+}
+
+std::optional<CellSpan> cell_at(Coordinates coordinates, Layout layout, Position tokens) {
+  const auto [row, column] = coordinates;
+  if (row == 0 || column == 0 || row > tokens || column > tokens) return std::nullopt;
+  const std::size_t start = (layout == Layout::matrix ? row : column) - 1;
+  const std::size_t end = layout == Layout::matrix ? column : start + row;
+  if (start >= end || end > tokens) return std::nullopt;
+  return CellSpan{static_cast<Position>(start), static_cast<Position>(end)};
+}
+
+CykTable::CykTable(const Parser& parser, const Input& input, Budget& budget)
+    : parser_(parser), input_(input), chart_(parser.table(input, budget)) {
+  for (const SymbolId symbol : grammar().symbols()) {
+    if (!grammar().is_terminal(symbol) && !grammar().symbol(symbol).hidden) nonterminals_.push_back(symbol);
+  }
+  std::ranges::sort(nonterminals_, {}, [&](SymbolId symbol) -> const std::string& { return grammar().name(symbol); });
+}
+
+std::vector<SymbolId> CykTable::cell(CellSpan span) const {
+  budget().poll();
+  std::vector<SymbolId> symbols;
+  for (const SymbolId symbol : nonterminals_) {
+    if (chart_->derives(symbol, span.start, span.end)) symbols.push_back(symbol);
+  }
+  return symbols;
+}
+
+bool CykTable::is_plain_pair(RuleId rule) const {
+  const auto body = grammar().rule(rule).body;
+  return body.size() == 2 && std::ranges::none_of(body, [&](SymbolId symbol) {
+           return grammar().is_terminal(symbol) || grammar().symbol(symbol).hidden;
+         });
+}
+
+CellWork CykTable::work(CellSpan span) const {
+  CellWork work;
+  for (Position at = span.start + 1; at < span.end; ++at) work.splits.push_back({at, {}});
+  std::vector<Edge> edges;
+  for (const SymbolId symbol : cell(span)) {
+    const Node node{symbol, span.start, span.end};
+    edges.clear();
+    chart_->expand(node, Chart::kAllEdges, edges);
+    for (const Edge edge : edges) {
+      const RuleId rule = chart_->form().rule(edge.rule).source;
+      if (is_plain_pair(rule) && span.start < edge.split && edge.split < span.end) {
+        work.splits[edge.split - span.start - 1].rules.push_back(rule);
+      } else if (work.other_rules.empty() || work.other_rules.back().rule != rule) {
+        work.other_rules.push_back(unfold(node, edge));
+      }
+    }
+  }
+  return work;
+}
+
+RuleUse CykTable::unfold(Node node, Edge edge) const {
+  const BinaryForm& form = chart_->form();
+  RuleUse use{form.rule(edge.rule).source, {}};
+  std::vector<Node> backwards;
+  while (true) {
+    const BinaryRule& rule = form.rule(edge.rule);
+    if (rule.is_pair()) backwards.push_back(right_child(rule, node, edge));
+    if (rule.is_empty()) break;
+    node = left_child(rule, node, edge);
+    if (!form.is_prefix(node.symbol)) {
+      backwards.push_back(node);
+      break;
+    }
+    std::vector<Edge> first;
+    chart_->expand(node, 1, first);
+    edge = first.front();
+  }
+  for (auto child = backwards.rbegin(); child != backwards.rend(); ++child) {
+    if (!grammar().symbol(child->symbol).hidden) {
+      use.children.push_back(*child);
+      continue;
+    }
+    NodeLister lister{grammar(), child->start};
+    walk(grammar(), first_tree(*child), lister);
+    for (const auto& [inner, depth] : lister.nodes) {
+      if (depth == 0) use.children.push_back(inner);
+    }
+  }
+  return use;
+}
+
+std::vector<SymbolId> CykTable::heads(const std::vector<RuleId>& rules) const {
+  std::vector<SymbolId> symbols;
+  symbols.reserve(rules.size());
+  for (const RuleId rule : rules) symbols.push_back(grammar().rule(rule).head);
+  std::ranges::sort(symbols, {}, [&](SymbolId symbol) -> const std::string& { return grammar().name(symbol); });
+  symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
+  return symbols;
+}
+
+Tree CykTable::first_tree(Node node) const {
+  const RootedChart rooted(*chart_, node);
+  return *OrderedTrees(rooted, budget()).next();
+}
+
+std::vector<Node> CykTable::nodes_used() const {
+  if (!chart_->accepted()) return {};
+  NodeLister lister{grammar()};
+  const Parse parse = parser_.parse(input_, budget());
+  const std::optional<Tree> best = parse.trees ? parse.trees->next() : std::nullopt;
+  walk(grammar(), best ? *best : first_tree(chart_->root()), lister);
+  std::vector<Node> used;
+  for (const auto& [node, depth] : lister.nodes) {
+    if (node.start < node.end && !grammar().is_terminal(node.symbol)) used.push_back(node);
+  }
+  return used;
+}
+
+ViterbiTable::ViterbiTable(const CykTable& table)
+    : form_(table.chart().form()),
+      memory_(table.budget(), whole_bytes(4.0 * table.size() * (table.size() + 1) * (form_.symbol_count() + 4)),
+              "the Viterbi table"),
+      empty_spans_(form_.symbol_count(), kNoTree),
+      cells_(table.size(), empty_spans_) {
+  for (const SymbolId symbol : form_.symbols()) {
+    if (form_.is_terminal(symbol)) continue;
+    children_first_.push_back(symbol);
+    if (form_.on_unit_cycle(symbol)) ++cyclic_symbols_;
+  }
+  std::ranges::sort(children_first_, {}, [&](SymbolId symbol) { return form_.unit_components().of[symbol]; });
+  fill(table, {0, 0});
+  for_each_cell(table.size(), [&](CellSpan span) { fill(table, span); });
+}
+
+double ViterbiTable::log_weight(Node node) const {
+  if (!is_inner(form_, node)) return 0;
+  return (node.start == node.end ? empty_spans_ : cells_[{node.start, node.end}])[node.symbol.value];
+}
+
+double& ViterbiTable::slot(Node node) {
+  return (node.start == node.end ? empty_spans_ : cells_[{node.start, node.end}])[node.symbol.value];
+}
+
+// One sweep settles a cell, but for cycles of unit steps: those need up to a sweep for each of their symbols.
+void ViterbiTable::fill(const CykTable& table, CellSpan span) {
+  constexpr double kRounding = 1e-12;
+  std::vector<Edge> edges;
+  for (std::size_t sweep = 0; sweep <= cyclic_symbols_ + 1; ++sweep) {
+    bool improved = false;
+    for (const SymbolId symbol : children_first_) {
+      if (!table.chart().derives(symbol, span.start, span.end)) continue;
+      table.budget().poll();
+      const Node node{symbol, span.start, span.end};
+      edges.clear();
+      table.chart().expand(node, Chart::kAllEdges, edges);
+      for (const Edge edge : edges) {
+        const BinaryRule& rule = form_.rule(edge.rule);
+        const double own = rule.source.valid() ? std::log(form_.grammar().rule(rule.source).weight) : 0;
+        const double total = own + log_weight(left_child(rule, node, edge)) + log_weight(right_child(rule, node, edge));
+        improved = improved || total > slot(node) + kRounding;
+        slot(node) = std::max(slot(node), total);
+      }
+    }
+    if (!improved || cyclic_symbols_ == 0) return;
+  }
+  throw Error(Fault::grammar, "a cycle of unit or empty rules weighs more than 1, so the table has no best trees");
+}
+
+}  // namespace cyk

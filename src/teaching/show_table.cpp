@@ -1,0 +1,304 @@
+// Words and pictures for the CYK table.
+#include "teaching/show_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "teaching/show.h"
+
+namespace cyk {
+namespace {
+
+constexpr std::size_t kCellLineWidth = 18;
+constexpr std::size_t kMostPairsShown = 36;
+constexpr std::size_t kMostCellTrees = 6;
+constexpr std::size_t kMostRulesNamed = 6;
+
+// Also where it is too small for a double.
+std::string weight_text(double log_weight) {
+  if (!std::isfinite(log_weight) || std::abs(log_weight) < 700) return fmt::format("{:.4g}", std::exp(log_weight));
+  const double digits = log_weight / std::log(10.0);
+  return fmt::format("{:.4g}e{:+.0f}", std::pow(10.0, digits - std::floor(digits)), std::floor(digits));
+}
+
+Text reading_guide(Layout layout) {
+  if (layout == Layout::matrix) {
+    return variable("T") + "[" + variable("i") + "][" + variable("j") + "] holds the nonterminals that derive tokens " +
+           variable("i") + " to " + variable("j") + ".";
+  }
+  return "Cell (length, start) holds the nonterminals that derive that many tokens from that start.";
+}
+
+}  // namespace
+
+Layout layout_named(std::string_view name) {
+  return static_cast<Layout>(std::ranges::find(kLayoutNames, name) - kLayoutNames.begin());
+}
+
+Text cell_name(CellSpan span, Layout layout) {
+  const auto [row, column] = coordinates_of(span, layout);
+  if (layout == Layout::matrix) return variable("T") + fmt::format("[{}][{}]", row, column);
+  return fmt::format("({},{})", row, column);
+}
+
+Text show_use(const Grammar& grammar, const RuleUse& use) {
+  std::vector<SymbolId> body;
+  body.reserve(use.children.size());
+  for (const Node& child : use.children) body.push_back(child.symbol);
+  return show_symbol(grammar, grammar.rule(use.rule).head) + " → " + show_symbols(grammar, body);
+}
+
+Cell show_cell(const Grammar& grammar, std::span<const SymbolId> symbols) {
+  Cell cell(symbols.empty() ? marked("∅", Mark::faint) : Text());
+  std::size_t used = 0;
+  for (const SymbolId symbol : symbols) {
+    const std::size_t width = display_width(printable(grammar.name(symbol))) + 1;
+    if (used > 0) cell.lines.back() += ",";
+    if (used > 0 && used + width > kCellLineWidth) {
+      cell.lines.emplace_back();
+      used = 0;
+    }
+    cell.lines.back() += show_symbol(grammar, symbol);
+    used += width;
+  }
+  return cell;
+}
+
+Triangle empty_triangle(const Input& input, Layout layout) {
+  Triangle triangle{.layout = layout};
+  for (Position i = 0; i < input.size(); ++i) {
+    triangle.tokens.push_back(show_token(input.token(i)));
+    triangle.rows.emplace_back(input.size() - i);
+  }
+  return triangle;
+}
+
+bool has_hidden_symbol(const Grammar& grammar, RuleId rule) {
+  return std::ranges::any_of(grammar.rule(rule).body, [&](SymbolId symbol) { return grammar.symbol(symbol).hidden; });
+}
+
+Text show_written_rule(const Grammar& grammar, RuleId rule) {
+  std::vector<Text> body;
+  for (const SymbolId symbol : grammar.rule(rule).body)
+    body.push_back(grammar.symbol(symbol).hidden ? "(…)" : show_symbol(grammar, symbol));
+  return show_symbol(grammar, grammar.rule(rule).head) + " → " + (body.empty() ? "ε" : join(body, " "));
+}
+
+std::vector<RuleId> rules_outside_cnf(const Grammar& grammar) {
+  std::vector<RuleId> outside;
+  const auto is_start = [&](SymbolId symbol) { return symbol == grammar.start(); };
+  bool start_recurs = false;
+  for (const RuleId id : grammar.rules())
+    start_recurs = start_recurs || std::ranges::any_of(grammar.rule(id).body, is_start);
+  for (const RuleId id : grammar.rules()) {
+    const Rule rule = grammar.rule(id);
+    const auto terminals =
+        std::ranges::count_if(rule.body, [&](SymbolId symbol) { return grammar.is_terminal(symbol); });
+    const bool fits = rule.body.empty() ? is_start(rule.head) && !start_recurs : rule.body.size() + terminals == 2;
+    if (!grammar.symbol(rule.head).hidden && (!fits || has_hidden_symbol(grammar, id))) outside.push_back(id);
+  }
+  return outside;
+}
+
+Text cnf_advice(const Grammar& grammar) {
+  const std::vector<RuleId> outside = rules_outside_cnf(grammar);
+  if (outside.empty()) return {};
+  std::vector<Text> named;
+  for (std::size_t i = 0; i < std::min(outside.size(), kMostRulesNamed); ++i) {
+    named.push_back(show_written_rule(grammar, outside[i]));
+  }
+  if (outside.size() > named.size()) named.emplace_back(plural(outside.size() - named.size(), "more rule"));
+  return "The grammar is not in CNF, because of " + join_in_words(named, "and") + ". The table uses it as written; " +
+         code("--cnf") + " converts it first.";
+}
+
+TableReport::TableReport(const CykTable& table, Layout layout)
+    : table_(table), grammar_(table.grammar()), layout_(layout) {
+  if (grammar_.traits().weighted) viterbi_.emplace(table);
+}
+
+Text TableReport::weighed(Node node) const {
+  return show_symbol(grammar_, node.symbol) + (" " + weight_text(viterbi_->log_weight(node)));
+}
+
+Triangle TableReport::triangle() const {
+  Triangle triangle = empty_triangle(table_.input(), layout_);
+  for_each_cell(table_.size(), [&](CellSpan span) {
+    const std::vector<SymbolId> symbols = table_.cell(span);
+    Cell& cell = triangle.rows[span.length() - 1][span.start];
+    if (!viterbi_ || symbols.empty()) {
+      cell = show_cell(grammar_, symbols);
+      return;
+    }
+    for (const SymbolId symbol : symbols) cell.lines.push_back(weighed({symbol, span.start, span.end}));
+  });
+  return triangle;
+}
+
+Text TableReport::verdict() const {
+  const bool accepted = table_.chart().accepted();
+  const Text start = show_symbol(grammar_, grammar_.start());
+  Text text = strong(accepted ? "Accepted: " : "Rejected: ");
+  if (table_.size() == 0) {
+    text += "the empty word has no table, and " + start + (accepted ? " derives ε." : " does not derive ε.");
+  } else {
+    text += "the top cell " + cell_name({0, table_.size()}, layout_) + (accepted ? " holds" : " lacks") +
+            " the start symbol " + start + ".";
+  }
+  if (accepted && viterbi_)
+    text += " Its best tree weighs " + weight_text(viterbi_->log_weight(table_.chart().root())) + ".";
+  return text;
+}
+
+Document TableReport::plain() const {
+  Document document{.title = "CYK table"};
+  document.add(triangle()).paragraph(verdict());
+  return document;
+}
+
+Text TableReport::product(CellSpan span, Position split) const {
+  const std::vector<SymbolId> left = table_.cell({span.start, split});
+  const std::vector<SymbolId> right = table_.cell({split, span.end});
+  const Text factors = show_set(grammar_, left) + " × " + show_set(grammar_, right);
+  if (left.size() * right.size() > kMostPairsShown)
+    return factors + (", " + plural(left.size() * right.size(), "pair"));
+  const auto is_short = [&](SymbolId symbol) { return count_code_points(grammar_.name(symbol)) == 1; };
+  const char* const gap = std::ranges::all_of(table_.nonterminals(), is_short) ? "" : " ";
+  std::vector<Text> pairs;
+  for (const SymbolId first : left) {
+    for (const SymbolId second : right)
+      pairs.push_back(show_symbol(grammar_, first) + gap + show_symbol(grammar_, second));
+  }
+  return factors + " = " + set_of(pairs);
+}
+
+Grid TableReport::split_grid(CellSpan span, const CellWork& work) const {
+  Grid grid{.header = {"split", "product", "rules", "gives"}};
+  for (const auto& [at, rules] : work.splits) {
+    std::vector<Text> matches;
+    for (const RuleId id : rules) {
+      Text& match = matches.emplace_back(show_rule(grammar_, id));
+      if (!viterbi_) continue;
+      const Rule rule = grammar_.rule(id);
+      const double left = viterbi_->log_weight({rule.body[0], span.start, at});
+      const double right = viterbi_->log_weight({rule.body[1], at, span.end});
+      match += fmt::format(" ({:.4g} · {} · {} = {})", rule.weight, weight_text(left), weight_text(right),
+                           weight_text(std::log(rule.weight) + left + right));
+    }
+    grid.rows.push_back({cell_name({span.start, at}, layout_) + " × " + cell_name({at, span.end}, layout_),
+                         product(span, at), matches.empty() ? marked("none", Mark::faint) : join(matches, ", "),
+                         show_set(grammar_, table_.heads(rules))});
+  }
+  return grid;
+}
+
+Text TableReport::describe_use(const RuleUse& use) const {
+  std::vector<Text> sources;
+  for (const Node& child : use.children) {
+    if (grammar_.is_terminal(child.symbol)) continue;
+    const Text source = child.start == child.end ? " ⇒ ε" : " from " + cell_name({child.start, child.end}, layout_);
+    sources.push_back(show_symbol(grammar_, child.symbol) + source);
+  }
+  return show_use(grammar_, use) + (sources.empty() ? "" : " with " + join_in_words(sources, "and"));
+}
+
+void TableReport::explain_tokens(Document& document) const {
+  Grid grid{.header = {"cell", "token", "rules", "gives"}};
+  for (Position i = 0; i < table_.size(); ++i) {
+    std::vector<Text> uses;
+    for (const RuleUse& use : table_.work({i, i + 1}).other_rules) uses.push_back(describe_use(use));
+    grid.rows.push_back({cell_name({i, i + 1}, layout_), show_token(table_.input().token(i)),
+                         uses.empty() ? marked("none", Mark::faint) : join(uses, ", "),
+                         show_set(grammar_, table_.cell({i, i + 1}))});
+  }
+  document.heading("Spans of 1 token", 2).add(std::move(grid));
+}
+
+void TableReport::explain_cell(CellSpan span, int level, Document& document) const {
+  const CellWork work = table_.work(span);
+  const std::vector<SymbolId> symbols = table_.cell(span);
+  document.heading("Cell " + cell_name(span, layout_) + ": " + show_word(table_.input(), span.start, span.end), level);
+  Grid grid = split_grid(span, work);
+  std::vector<Text> parts;
+  for (const std::vector<Cell>& row : grid.rows) parts.push_back(row.back().lines.front());
+  List others;
+  std::vector<RuleId> other_rules;
+  for (const RuleUse& use : work.other_rules) {
+    others.items.push_back(describe_use(use));
+    other_rules.push_back(use.rule);
+  }
+  if (!other_rules.empty()) parts.push_back(show_set(grammar_, table_.heads(other_rules)));
+  const Text total = (parts.size() > 1 ? join(parts, " ∪ ") + " = " : Text()) + strong(show_set(grammar_, symbols));
+
+  if (!grid.rows.empty()) document.add(std::move(grid));
+  if (!others.items.empty()) {
+    document.paragraph(span.length() == 1 ? "These rules derive the token:" : "Rules outside CNF that fit:")
+        .add(std::move(others));
+  }
+  document.paragraph(cell_name(span, layout_) + " = " + total);
+  if (!viterbi_ || symbols.empty()) return;
+  std::vector<Text> best;
+  best.reserve(symbols.size());
+  for (const SymbolId symbol : symbols) best.push_back(weighed({symbol, span.start, span.end}));
+  document.paragraph("Best weights: " + join(best, ", "));
+}
+
+Document TableReport::explained() const {
+  Document document{.title = "CYK, step by step"};
+  document.heading("CYK on " + show_word(table_.input()));
+  constexpr std::size_t kMostRulesListed = 60;
+  const bool is_plain =
+      std::ranges::none_of(rules_outside_cnf(grammar_), [&](RuleId rule) { return has_hidden_symbol(grammar_, rule); });
+  if (is_plain && grammar_.rule_count() <= kMostRulesListed) document.add(show_grammar(grammar_));
+  if (const Text advice = cnf_advice(grammar_); !advice.empty()) document.paragraph(advice);
+  if (table_.size() > 0) explain_tokens(document.paragraph(reading_guide(layout_)));
+  for_each_cell(table_.size(), [&](CellSpan span) {
+    if (span.length() == 1) return;
+    if (span.start == 0) document.heading("Spans of " + plural(span.length(), "token"), 2);
+    explain_cell(span, 3, document);
+  });
+
+  Triangle whole = triangle();
+  std::vector<Text> used;
+  for (const Node& node : table_.nodes_used()) {
+    whole.rows[node.end - node.start - 1][node.start].mark = Mark::highlight;
+    used.push_back(show_symbol(grammar_, node.symbol) + " in " + cell_name({node.start, node.end}, layout_));
+  }
+  document.heading("Result", 2).add(std::move(whole)).paragraph(verdict());
+  if (!used.empty())
+    document.paragraph((viterbi_ ? "The best tree" : "One tree") + (" uses the cells marked *: " + join(used, ", ")) +
+                       ".");
+  return document;
+}
+
+void TableReport::add_trees(CellSpan span, Document& document) const {
+  constexpr Position kLongestDrawn = 40;
+  if (span.length() > kLongestDrawn) return;
+  std::vector<std::string> tokens;
+  for (Position i = span.start; i < span.end; ++i) tokens.emplace_back(table_.input().token(i));
+  const Input part(table_.input().alphabet(), tokens);
+  Figures trees;
+  for (const SymbolId symbol : table_.cell(span)) {
+    if (trees.figures.size() == kMostCellTrees) break;
+    trees.figures.push_back({tree_figure(grammar_, table_.first_tree({symbol, span.start, span.end}), part),
+                             "A tree of " + show_symbol(grammar_, symbol)});
+  }
+  if (!trees.figures.empty()) document.add(std::move(trees));
+}
+
+Document TableReport::explained(CellSpan span, bool with_triangle) const {
+  Document document{.title = "A cell of the CYK table"};
+  if (with_triangle) {
+    Triangle whole = triangle();
+    whole.rows[span.length() - 1][span.start].mark = Mark::highlight;
+    document.add(std::move(whole));
+  }
+  explain_cell(span, 2, document);
+  add_trees(span, document);
+  return document;
+}
+
+}  // namespace cyk

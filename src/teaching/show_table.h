@@ -1,0 +1,64 @@
+// The CYK table, and the work behind it, as a Document.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "teaching/cyk_table.h"
+
+namespace cyk {
+
+// In the order of Layout.
+constexpr std::array<std::string_view, 3> kLayoutNames{"pyramid", "staircase", "matrix"};
+// `name` is one of those.
+Layout layout_named(std::string_view name);
+
+// "(2,3)" in a pyramid or staircase, "T[3][4]" in a matrix.
+Text cell_name(CellSpan span, Layout layout);
+// "A → B C", without hidden symbols.
+Text show_use(const Grammar& grammar, const RuleUse& use);
+// A long set takes several lines.
+Cell show_cell(const Grammar& grammar, std::span<const SymbolId> symbols);
+// With every cell blank.
+Triangle empty_triangle(const Input& input, Layout layout);
+
+bool has_hidden_symbol(const Grammar& grammar, RuleId rule);
+// With "(…)" for each hidden symbol.
+Text show_written_rule(const Grammar& grammar, RuleId rule);
+// The rules as written that keep the grammar from being in CNF; of a head in EBNF, its own and not its groups'.
+std::vector<RuleId> rules_outside_cnf(const Grammar& grammar);
+// Names them and offers --cnf; empty if there are none.
+Text cnf_advice(const Grammar& grammar);
+
+// It refers to `table`. With weights, cells also show the weight of each symbol's best tree.
+class TableReport {
+ public:
+  TableReport(const CykTable& table, Layout layout);
+
+  // The triangle and the verdict.
+  Document plain() const;
+  // Every cell in turn, the verdict, and the cells that a tree uses.
+  Document explained() const;
+  // One cell, with a tree for each of its symbols.
+  Document explained(CellSpan span, bool with_triangle) const;
+
+ private:
+  Triangle triangle() const;
+  Text verdict() const;
+  Text weighed(Node node) const;
+  Text product(CellSpan span, Position split) const;
+  Grid split_grid(CellSpan span, const CellWork& work) const;
+  Text describe_use(const RuleUse& use) const;
+  void explain_tokens(Document& document) const;
+  void explain_cell(CellSpan span, int level, Document& document) const;
+  void add_trees(CellSpan span, Document& document) const;
+
+  const CykTable& table_;
+  const Grammar& grammar_;
+  Layout layout_;
+  std::optional<ViterbiTable> viterbi_;
+};
+
+}  // namespace cyk

@@ -1,0 +1,319 @@
+// Finds the triangle among the titles, labels and blanks of a student's file.
+#include "teaching/student_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/nearest_name.h"
+#include "base/text.h"
+#include "teaching/table_fields.h"
+
+namespace cyk {
+namespace {
+
+using Symbols = std::vector<SymbolId>;
+
+struct SheetRow {
+  std::size_t offset = 0;
+  std::vector<std::optional<Symbols>> cells;  // none for a blank or a label
+
+  std::size_t filled() const {
+    return std::ranges::count_if(cells, [](const auto& cell) { return cell.has_value(); });
+  }
+};
+
+// One way in which a triangle can lie on a sheet. Line 0 is its longest row.
+struct Shape {
+  enum class Rows { by_length, by_start, by_end };
+  Rows rows;
+  bool longest_first;
+  std::string_view reading;
+
+  CellSpan span(Position line, Position place, Position tokens) const {
+    if (rows == Rows::by_length) return {place, place + line + 1};
+    return rows == Rows::by_start ? CellSpan{line, line + place + 1} : CellSpan{place, tokens - line};
+  }
+};
+
+constexpr std::array<Shape, 4> kShapes{{
+    {Shape::Rows::by_length, false, "rows by length, with the top cell first"},
+    {Shape::Rows::by_length, true, "rows by length, with the top cell last"},
+    {Shape::Rows::by_start, true, "a matrix, with a row for each first token"},
+    {Shape::Rows::by_end, false, "a matrix, with a row for each last token"},
+}};
+
+struct Placement {
+  const Shape* shape;
+  std::ptrdiff_t longest_row;
+  std::size_t first_column;
+  std::size_t shift;  // columns by which each shorter row moves right
+  std::size_t step;   // columns from a cell to the next; 2 in a spreadsheet's pyramid
+};
+
+class SheetReader {
+ public:
+  SheetReader(const Source& source, const CykTable& right, std::optional<Layout> layout)
+      : source_(source), right_(right), layout_(layout), tokens_(right.size()), right_cells_(tokens_) {
+    for_each_cell(tokens_, [&](CellSpan span) { right_cells_[span] = right.cell(span); });
+    for (const std::string_view line : split_lines(without_byte_order_mark(source.text))) {
+      if (!trim(line).empty() && !is_ruling(line) && !note_verdict(line)) lines_.push_back(line);
+    }
+  }
+
+  StudentTable read() {
+    const Delimiter delimiter = choose_delimiter();
+    for (const std::string_view line : lines_) rows_.push_back(read_row(line, delimiter));
+    std::vector<SheetRow> packed = packed_rows();
+    const bool is_square =
+        std::ranges::all_of(packed, [&](const SheetRow& row) { return row.cells.size() == tokens_; });
+    const std::optional<Error> misfit = why_no_triangle(packed);
+    if (misfit && (packed.empty() || (delimiter == Delimiter::space && !is_square))) throw Error(*misfit);
+    if (!misfit || delimiter == Delimiter::space) rows_ = std::move(packed);
+    if (const std::optional<Placement> best = best_placement()) return take(*best);
+    if (misfit) throw Error(*misfit);
+    throw Error(Fault::file, "the rows of this table do not fit the layout that --layout names",
+                source_.place_at(rows_.front().offset));
+  }
+
+ private:
+  std::size_t offset_of(std::string_view line) const { return line.data() - source_.text.data(); }
+
+  bool note_verdict(std::string_view line) {
+    const std::string lower = to_lower(line);
+    const auto has = [&](std::string_view part) { return lower.find(part) != std::string::npos; };
+    const bool denies = has("rejected") || has("not accepted") || has("not in the language");
+    if (!denies && !has("accepted") && !has("in the language")) return false;
+    if (read_row(line, Delimiter::space, false).filled() > 1 && !has(":")) return false;
+    claims_accepted_ = !denies;
+    return true;
+  }
+
+  Delimiter choose_delimiter() const {
+    for (const Delimiter delimiter : {Delimiter::bar, Delimiter::tab, Delimiter::semicolon}) {
+      const auto is_cut = [&](std::string_view line) { return cut_fields(trim(line), delimiter).size() > 1; };
+      if (std::ranges::count_if(lines_, is_cut) >= std::max<std::ptrdiff_t>(1, tokens_ / 2)) return delimiter;
+    }
+    // Commas part the cells only if blanks do not.
+    const auto blanks_part_cells = [&](std::string_view line) {
+      return read_row(line, Delimiter::space, false).filled() > 1;
+    };
+    const bool has_commas = source_.text.find(',') != std::string_view::npos;
+    const bool is_csv = to_lower(source_.name).ends_with(".csv") || std::ranges::none_of(lines_, blanks_part_cells);
+    return has_commas && is_csv && tokens_ > 1 ? Delimiter::comma : Delimiter::space;
+  }
+
+  // Cuts a run such as AC into names, from the right, so that the longest name which leaves a readable rest wins.
+  bool add_names(std::string_view run, Symbols& symbols) const {
+    constexpr std::size_t kLongestRun = 400;
+    const Grammar& grammar = right_.grammar();
+    if (run.size() > kLongestRun) return false;
+    std::vector<SymbolId> name_at(run.size() + 1);
+    for (std::size_t start = run.size(); start-- > 0;) {
+      for (std::size_t end = run.size(); end > start && !name_at[start].valid(); --end) {
+        if (end < run.size() && !name_at[end].valid()) continue;
+        const SymbolId symbol = grammar.find_nonterminal(run.substr(start, end - start));
+        if (symbol.valid() && !grammar.symbol(symbol).hidden) name_at[start] = symbol;
+      }
+    }
+    if (!name_at[0].valid()) return false;
+    for (std::size_t at = 0; at < run.size(); at += grammar.name(name_at[at]).size()) symbols.push_back(name_at[at]);
+    return true;
+  }
+
+  // None if it is no set of nonterminals; `stranger` is then the part that is to blame.
+  std::optional<Symbols> read_set(std::string text, std::string& stranger) const {
+    static constexpr std::array<std::string_view, 11> kEmptySigns{"∅", "Ø", "ø", "⌀", "-",         "--",
+                                                                  "–", "—", "−", "/", "\\emptyset"};
+    Symbols symbols;
+    if (const SymbolId whole = right_.grammar().find_nonterminal(text); whole.valid()) return Symbols{whole};
+    std::ranges::replace_if(
+        text, [](char byte) { return std::string_view("{},;*").find(byte) != std::string_view::npos; }, ' ');
+    for (const std::string_view run : split_words(text)) {
+      if (add_names(run, symbols) || std::ranges::find(kEmptySigns, run) != kEmptySigns.end()) continue;
+      if (add_names(to_nfkc(run), symbols)) continue;
+      stranger = run;
+      return std::nullopt;
+    }
+    std::ranges::sort(symbols, {},
+                      [&](SymbolId symbol) -> const std::string& { return right_.grammar().name(symbol); });
+    symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
+    return symbols;
+  }
+
+  bool is_token(std::string_view text) const {
+    for (Position i = 0; i < tokens_; ++i) {
+      if (right_.input().token(i) == text) return true;
+    }
+    return false;
+  }
+
+  bool is_token_row(const std::vector<TableField>& fields) const {
+    Position matched = 0;
+    for (const TableField& field : fields)
+      matched += matched < tokens_ && field.text == right_.input().token(matched) ? 1 : 0;
+    return matched == tokens_;
+  }
+
+  // Such as 3, i=2, length or a token: what stands on an axis.
+  bool is_axis_label(const TableField& field) const {
+    const std::string lower = to_lower(field.text);
+    const bool is_word = lower.starts_with("len") || lower.starts_with("row") || lower == "i" || lower == "j" ||
+                         lower == "l" || lower == "=";
+    const bool is_numbered =
+        lower.find_first_of("0123456789") != std::string::npos && !is_upper(decode(field.text).code_point);
+    return is_word || is_token(field.text) || (is_numbered && !field.text.starts_with('{'));
+  }
+
+  // A title or a header gives a row of blanks.
+  SheetRow read_row(std::string_view line, Delimiter delimiter, bool strict = true) const {
+    right_.budget().poll();
+    const std::vector<TableField> fields = cut_fields(line, delimiter);
+    SheetRow row{offset_of(line), std::vector<std::optional<Symbols>>(fields.size())};
+    if (is_token_row(fields)) return row;
+    std::vector<std::pair<const TableField*, std::string>> strangers;
+    bool has_set = false;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      if (fields[i].text.empty()) continue;
+      std::string stranger;
+      row.cells[i] = read_set(fields[i].text, stranger);
+      if (!row.cells[i] && (has_set || !is_axis_label(fields[i]))) strangers.emplace_back(&fields[i], stranger);
+      has_set = has_set || row.cells[i];
+    }
+    if (strangers.empty()) return row;
+    const auto& [field, stranger] = strangers.front();
+    const bool looks_like_cell =
+        field->text.starts_with('{') ||
+        (strangers.size() == 1 && count_code_points(stranger) == 1 && is_upper(decode(stranger).code_point));
+    if (!looks_like_cell && strangers.size() > row.filled()) return {row.offset, {}};
+    if (!strict) return row;
+    NearestName nearest(stranger);
+    for (const SymbolId symbol : right_.nonterminals()) nearest.consider(right_.grammar().name(symbol));
+    const bool only_case_differs = nearest.name() && to_lower(*nearest.name()) == to_lower(stranger);
+    throw Error(Fault::file,
+                fmt::format("{} is no nonterminal of the grammar; a cell holds nonterminals, or ∅ or - for none{}",
+                            quote(stranger), only_case_differs || stranger.size() > 2 ? nearest.suggestion() : ""),
+                source_.place_at(row.offset + field->offset));
+  }
+
+  std::vector<SheetRow> packed_rows() const {
+    std::vector<SheetRow> packed;
+    for (SheetRow row : rows_) {
+      std::erase(row.cells, std::nullopt);
+      if (!row.cells.empty()) packed.push_back(std::move(row));
+    }
+    return packed;
+  }
+
+  std::optional<Error> why_no_triangle(const std::vector<SheetRow>& packed) const {
+    if (packed.size() != tokens_) {
+      return Error(Fault::file,
+                   fmt::format("the table has {} of cells, but an input of {} needs {}; write ∅ or - in an empty cell",
+                               plural(packed.size(), "row"), plural(tokens_, "token"), tokens_),
+                   source_.place_at(packed.empty() ? 0 : packed.front().offset));
+    }
+    const bool longest_first = packed.front().cells.size() > packed.back().cells.size();
+    for (std::size_t i = 0; i < packed.size(); ++i) {
+      const std::size_t due = longest_first ? tokens_ - i : i + 1;
+      if (packed[i].cells.size() == due) continue;
+      return Error(
+          Fault::file,
+          fmt::format(
+              "this row has {}, but needs {}; write ∅ or - in an empty cell, and several symbols as A,C or {{A, C}}",
+              plural(packed[i].cells.size(), "cell"), due),
+          source_.place_at(packed[i].offset));
+    }
+    return std::nullopt;
+  }
+
+  const Symbols* cell_of(const Placement& placement, Position line, Position place) const {
+    const std::ptrdiff_t row =
+        placement.longest_row + (placement.shape->longest_first ? 1 : -1) * static_cast<std::ptrdiff_t>(line);
+    const std::size_t column = placement.first_column + placement.shift * line + placement.step * place;
+    if (row < 0 || row >= std::ssize(rows_) || column >= rows_[row].cells.size() || !rows_[row].cells[column])
+      return nullptr;
+    return &*rows_[row].cells[column];
+  }
+
+  template <class Visit>
+  void for_each_placed(const Placement& placement, Visit visit) const {
+    for (Position line = 0; line < tokens_; ++line) {
+      for (Position place = 0; place + line < tokens_; ++place)
+        visit(placement.shape->span(line, place, tokens_), cell_of(placement, line, place));
+    }
+  }
+
+  // Blanks leave a triangle some freedom. It must hold every symbol on the sheet, then as many written cells as it
+  // can, and then be as right as it can.
+  std::optional<Placement> best_placement() const {
+    std::size_t with_symbols = 0;
+    for (const SheetRow& row : rows_)
+      with_symbols += std::ranges::count_if(row.cells, [](const auto& cell) { return cell && !cell->empty(); });
+    std::optional<Placement> best;
+    std::pair<std::size_t, std::size_t> best_score;
+    for (const Placement& placement : placements()) {
+      right_.budget().poll();
+      std::size_t held = 0;
+      std::pair<std::size_t, std::size_t> score;
+      for_each_placed(placement, [&](CellSpan span, const Symbols* cell) {
+        held += cell != nullptr && !cell->empty() ? 1 : 0;
+        score.first += cell != nullptr ? 1 : 0;
+        score.second += (cell != nullptr ? *cell == right_cells_[span] : right_cells_[span].empty()) ? 1 : 0;
+      });
+      if (held < with_symbols || (best && score <= best_score)) continue;
+      best = placement;
+      best_score = score;
+    }
+    return best;
+  }
+
+  std::vector<Placement> placements() const {
+    constexpr std::size_t kWidestMargin = 8;
+    const auto first_filled =
+        std::ranges::find_if(rows_, [](const SheetRow& row) { return row.filled() > 0; }) - rows_.begin();
+    const auto reach = static_cast<std::ptrdiff_t>(tokens_);
+    std::vector<Placement> all;
+    for (const Shape& shape : kShapes) {
+      if (layout_ && (*layout_ == Layout::matrix) == (shape.rows == Shape::Rows::by_length)) continue;
+      for (std::ptrdiff_t distance = 0; distance < reach; ++distance) {
+        const std::ptrdiff_t row = shape.longest_first ? first_filled - distance : first_filled + reach - 1 - distance;
+        for (std::size_t column = 0; column <= kWidestMargin; ++column) {
+          all.insert(all.end(),
+                     {{&shape, row, column, 0, 1}, {&shape, row, column, 1, 1}, {&shape, row, column, 1, 2}});
+        }
+      }
+    }
+    return all;
+  }
+
+  StudentTable take(const Placement& placement) const {
+    StudentTable table{CellMap<Symbols>(tokens_), claims_accepted_, placement.shape->reading};
+    for_each_placed(placement, [&](CellSpan span, const Symbols* cell) {
+      if (cell != nullptr) table.cells[span] = *cell;
+    });
+    return table;
+  }
+
+  const Source& source_;
+  const CykTable& right_;
+  std::optional<Layout> layout_;
+  Position tokens_;
+  CellMap<Symbols> right_cells_;
+  std::optional<bool> claims_accepted_;
+  std::vector<std::string_view> lines_;
+  std::vector<SheetRow> rows_;
+};
+
+}  // namespace
+
+StudentTable read_student_table(const Source& source, const CykTable& right, std::optional<Layout> layout) {
+  require_utf8(source, Fault::file);
+  if (right.size() == 0) throw Error(Fault::usage, "the empty word has no table to mark");
+  if (right.size() > kMaxMarkedTokens) {
+    throw Error(Fault::limit, fmt::format("--check marks the tables of inputs of up to {} tokens", kMaxMarkedTokens));
+  }
+  return SheetReader(source, right, layout).read();
+}
+
+}  // namespace cyk
