@@ -5,7 +5,6 @@
 #include <bit>
 #include <memory>
 
-#include "base/large_vector.h"
 #include "base/parallel.h"
 #include "engines/cyk/count_plan.h"
 #include "forest/count.h"
@@ -91,7 +90,6 @@ std::vector<std::uint64_t> find_residues(const SumsOfProducts& list, std::span<c
   parallel_for(threads, threads, [&](std::size_t thread) {
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would clear it all without polling
     const auto slots = std::make_unique_for_overwrite<Residues[]>(list.slot_count);
-    prefer_huge_pages(slots.get(), list.slot_count * sizeof(Residues));
     for (std::size_t pass = thread; pass < passes; pass += threads) {
       const std::size_t first = pass * kResidueLanes;
       Residues moduli{};
