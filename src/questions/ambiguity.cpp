@@ -173,7 +173,10 @@ class AmbiguitySearch {
       if (site.tokens >= length || has_disjoint_choices_[site.head]) continue;
       const auto inside = static_cast<std::size_t>(length - site.tokens);
       if (!form_.has(part, inside)) continue;
-      if (const std::optional<Word> shared = slices_.overlap(part, inside)) return record(in_sentence(site, *shared));
+      if (const std::optional<Word> shared = slices_.overlap(part, inside)) {
+        record(in_sentence(site, *shared));
+        return;
+      }
     }
     next_part_ = 0;
     progress_.pass_length();
@@ -203,13 +206,14 @@ class AmbiguitySearch {
   // Says whether every symbol has them. The search passes over those that do.
   bool mark_disjoint_choices() {
     const auto is_nonterminal = [&](SymbolId symbol) { return !grammar_.is_terminal(symbol); };
+    const Expansion expansion(language_);
     bool all = true;
     for (const SymbolId symbol : grammar_.symbols()) {
       const std::span<const RuleId> rules = grammar_.rules_of(symbol);
       const bool has_no_choice =
           rules.empty() ||
           (rules.size() == 1 && std::ranges::count_if(grammar_.rule(rules[0]).body, is_nonterminal) < 2);
-      has_disjoint_choices_[symbol] = has_no_choice || has_disjoint_choices(language_, symbol, effort_);
+      has_disjoint_choices_[symbol] = has_no_choice || has_disjoint_choices(expansion, symbol, effort_);
       all = all && has_disjoint_choices_[symbol];
     }
     return all;

@@ -71,10 +71,13 @@ WordSet Automata::apply(Operation operation, WordSet one, WordSet other) {
     if (const std::size_t next = tasks_.back().next_branch; next == branches_.size()) {
       result = close();
       if (tasks_.empty()) return result;
-    } else if (Problem problem{operation, branches_[next].one, branches_[next].other};
-               result = known_result(problem), !result.valid()) {
-      open(problem);
-      continue;
+    } else {
+      Problem problem{operation, branches_[next].one, branches_[next].other};
+      result = known_result(problem);
+      if (!result.valid()) {
+        open(problem);
+        continue;
+      }
     }
     branches_[tasks_.back().next_branch++].one = result;
   }

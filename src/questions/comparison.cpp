@@ -151,19 +151,26 @@ class ComparisonSearch {
     if (!progress_.is_settled() && std::ranges::all_of(languages_, is_regular_by_form)) {
       if (effort_.attempt(steps_ / 8, [&] { decide_as_regular(); }) == Outcome::finished) return;
     }
-    if (progress_.is_settled()) return;
-    effort_.attempt(steps_ / 8, [&] {
-      if (prove_inclusion(languages_[0], languages_[1], effort_) &&
-          prove_inclusion(languages_[1], languages_[0], effort_)) {
-        progress_.proved({"derivable-rules", "the rules of each grammar can be derived in the other"});
-      }
-    });
+    const auto try_proof = [&](Proof proof, const std::function<bool()>& holds) {
+      if (progress_.is_settled()) return;
+      effort_.attempt(steps_ / 8, [&] {
+        if (holds()) progress_.proved(std::move(proof));
+      });
+    };
+    const Language& first = languages_[0];
+    const Language& second = languages_[1];
+    try_proof({"derivable-rules", "the rules of each grammar can be derived in the other"},
+              [&] { return prove_inclusion(first, second, effort_) && prove_inclusion(second, first, effort_); });
+    try_proof({"same-expressions", "with recursion read as repetition, the rules say the same"},
+              [&] { return have_same_expressions(first, second, effort_); });
   }
 
   void decide_as_regular() {
     std::optional<Word> word = regular_difference(languages_[0], languages_[1], effort_);
-    if (!word)
-      return progress_.proved({"regular", "both grammars are regular by their form, and their automata agree"});
+    if (!word) {
+      progress_.proved({"regular", "both grammars are regular by their form, and their automata agree"});
+      return;
+    }
     progress_.skip_to(word->size());
     if (word->size() <= progress_.longest_wanted()) record(std::move(*word));
   }
@@ -182,7 +189,9 @@ class ComparisonSearch {
       if (!progress_.is_open()) return;
       const std::size_t max_length = std::min(progress_.longest_wanted(), kLongestComparisonProbe);
       const std::optional<Word> word = probes[side].through(rule, slack_in_round(round, dice), max_length, dice);
-      if (word && word->size() >= progress_.next_length() && !accepts(1 - side, *word)) record_and_shrink(*word);
+      if (!word || word->size() < progress_.next_length()) return;
+      progress_.count_random_test();
+      if (!accepts(1 - side, *word)) record_and_shrink(*word);
     };
     for (std::size_t round = 0; has_lengths_left(); ++round) {
       for (std::size_t side = 0; side < 2; ++side) {
@@ -202,14 +211,16 @@ class ComparisonSearch {
       if (length == 0 || fingerprints_.agree(length)) continue;
       for (std::size_t i = 0; i < kUnequalWordsPerLength; ++i) {
         const Word word = fingerprints_.unequal_word(length, true);
-        if (test(word)) return record_and_shrink(word);
+        progress_.count_random_test();
+        if (!test(word)) continue;
+        record_and_shrink(word);
+        return;
       }
     }
   }
 
   bool accepts(std::size_t side, const Word& word) {
     effort_.spend(languages_[side].steps_to_parse(word.size()));
-    progress_.count_random_test();
     return languages_[side].accepts(word, effort_.quiet_budget());
   }
 

@@ -66,6 +66,17 @@ std::optional<Terminals> derive(const Language& language, std::vector<Use> spine
   return sentence;
 }
 
+// Deals slack to a few children at random.
+void give_out(std::size_t spare, std::span<Pending> children, const Grammar& grammar, Dice& dice) {
+  for (int tries = 0; tries < 4 && spare > 0 && !children.empty(); ++tries) {
+    Pending& child = children[dice.below(children.size())];
+    if (grammar.is_terminal(child.symbol) || child.on_spine) continue;
+    const std::size_t gift = children.size() == 1 || dice.one_in(2) ? spare : dice.below(spare + 1);
+    child.slack += gift;
+    spare -= gift;
+  }
+}
+
 void share_nothing(const Pending&, RuleId, std::span<Pending>) {}
 
 }  // namespace
@@ -167,13 +178,7 @@ std::optional<Word> Probes::through(RuleId rule, std::size_t slack, std::size_t 
   const auto share = [&](const Pending& parent, RuleId taken, std::span<Pending> children) {
     std::size_t spare = parent.on_spine ? 0 : parent.slack - static_cast<std::size_t>(excess_[taken]);
     if (parent.on_spine && (taken == rule || dice.one_in(spine.size()))) spare = slack;
-    for (int tries = 0; tries < 4 && spare > 0 && !children.empty(); ++tries) {
-      Pending& child = children[dice.below(children.size())];
-      if (grammar.is_terminal(child.symbol) || child.on_spine) continue;
-      const std::size_t gift = children.size() == 1 || dice.one_in(2) ? spare : dice.below(spare + 1);
-      child.slack += gift;
-      spare -= gift;
-    }
+    give_out(spare, children, grammar, dice);
   };
   const std::optional<Terminals> sentence = derive(language_, spine, max_length, effort_, choose, share);
   if (!sentence) return std::nullopt;

@@ -84,7 +84,7 @@ void Evaluation::append(const Point& point) {
 
 Residues Evaluation::evaluate(Part part, std::size_t start, std::size_t length, const Point& point) const {
   std::array<Wide, 2> sums{};
-  std::uint64_t steps = 40;
+  std::uint64_t steps = 70;
   const auto add = [&](const Residues& value) {
     sums = {sums[0] + value[0], sums[1] + value[1]};
     steps += 2;

@@ -54,7 +54,8 @@ class Generator {
         form_(language_, effort_),
         scribe_(language_),
         dice_(options.seed),
-        shortest_(language_.shortest().length(parser.grammar().start())),
+        shortest_(within_limit(language_.shortest().length(parser.grammar().start()))),
+        longest_(within_limit(form_.longest(form_.start()))),
         memory_(budget, 0, "telling the sentences apart") {}
 
   GenerationSummary run() {
@@ -74,7 +75,12 @@ class Generator {
   }
 
  private:
-  static void require_length(std::uint64_t length) {
+  // Every length over the limit becomes the first such.
+  static std::size_t within_limit(std::uint64_t length) {
+    return static_cast<std::size_t>(std::min<std::uint64_t>(length, kMaxSentenceLength + 1));
+  }
+
+  static void require_length(std::size_t length) {
     if (length <= kMaxSentenceLength) return;
     throw Error(Fault::limit, fmt::format("the sentence would have over {}, which is the limit",
                                           plural(kMaxSentenceLength, "token")));
@@ -102,7 +108,8 @@ class Generator {
     std::string note = "no sentence has a weight above 0";
     if (options_.length) note = "no sentence has " + plural(*options_.length, "token");
     if (options_.max_length) note = "no sentence has at most " + plural(*options_.max_length, "token");
-    if (shortest_ < kHugeLength && shortest_ > options_.length.value_or(options_.max_length.value_or(shortest_))) {
+    if (shortest_ <= kMaxSentenceLength &&
+        shortest_ > options_.length.value_or(options_.max_length.value_or(shortest_))) {
       note += fmt::format("; the shortest has {}", shortest_);
     }
     summary_.notes.push_back(std::move(note));
@@ -110,16 +117,16 @@ class Generator {
 
   void list_shortest() {
     Enumeration enumeration(form_, effort_);
-    const std::uint64_t bound = options_.length.value_or(options_.max_length.value_or(kMaxSentenceLength + 1));
-    const std::uint64_t last = std::min(bound, form_.longest(form_.start()));
-    for (std::uint64_t length = options_.length.value_or(shortest_); length <= last; ++length) {
+    const std::size_t bound = options_.length.value_or(options_.max_length.value_or(kMaxSentenceLength + 1));
+    const std::size_t last = std::min(bound, longest_);
+    for (std::size_t length = options_.length.value_or(shortest_); length <= last; ++length) {
       if (!wants_more()) {
-        summary_.has_more = last == form_.longest(form_.start()) || bound > kMaxSentenceLength;
+        summary_.has_more = last == longest_;
         return;
       }
       require_length(length);
-      const auto tokens = static_cast<std::size_t>(length);
-      if (!enumeration.for_each_sentence(tokens, [&](std::string_view text) { return give({text, tokens}); })) return;
+
+      if (!enumeration.for_each_sentence(length, [&](std::string_view text) { return give({text, length}); })) return;
     }
   }
 
@@ -133,14 +140,14 @@ class Generator {
   // Draws into `sentence_`; none if there is no sentence of the lengths asked for, give or take `leeway`.
   std::function<void()> make_source(std::size_t leeway) {
     const std::size_t range = by_weight() ? kWeightedLengthRange : kUniformLengthRange;
-    const std::uint64_t wanted = options_.length.value_or(options_.max_length.value_or(shortest_ + range));
-    const auto longest = static_cast<std::size_t>(std::min<std::uint64_t>(wanted, kMaxSentenceLength)) + leeway;
+    const std::size_t wanted = options_.length.value_or(options_.max_length.value_or(shortest_ + range));
+    const std::size_t longest = std::min(wanted, kMaxSentenceLength) + leeway;
     if (longest < shortest_) return {};
     if (by_weight() && !options_.length) {
       return [this, longest, draws = WeightedDraws(language_, effort_)] { draw_by_weight(draws, longest); };
     }
     Sampler& sampler = sampler_.emplace(form_, by_weight(), effort_);
-    const auto last = static_cast<std::size_t>(std::min<std::uint64_t>(longest, form_.longest(form_.start())));
+    const std::size_t last = std::min(longest, longest_);
     sampler.reach(last);
     std::vector<std::size_t> lengths;
     for (std::size_t length = std::max(options_.length.value_or(0), leeway) - leeway; length <= last; ++length) {
@@ -223,7 +230,8 @@ class Generator {
   SolidForm form_;
   Scribe scribe_;
   Dice dice_;
-  std::uint64_t shortest_;
+  std::size_t shortest_;
+  std::size_t longest_;
   std::optional<Sampler> sampler_;
   Terminals sentence_;
   std::string text_;

@@ -47,7 +47,9 @@ bool joins_tokens(const Grammar& grammar) {
     const std::string& name = grammar.name(id);
     if (count_code_points(name) != 1) return false;
     const char32_t only = decode(name).code_point;
-    if (only >= 0x80 && !(is_letter(only) && cell_width(only) > 0 && to_nfkc(name) == name)) return false;
+    // Other characters may be cleaned into something else, or combine with their neighbours.
+    const bool stands_alone = only < 0x80 || (is_letter(only) && cell_width(only) > 0 && to_nfkc(name) == name);
+    if (!stands_alone) return false;
   }
   return true;
 }

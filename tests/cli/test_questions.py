@@ -71,7 +71,7 @@ def test_a_broken_or_runaway_submission_costs_only_its_row(cyk, files):
     paths = files(
         solution=palindromes,
         broken="what?",
-        runaway=palindromes.replace("(D)D", "(D) | DD"),
+        runaway=palindromes.replace("(D)D", "(D) | DD").replace("D", "Y"),
         right=palindromes.replace("D", "X"),
         wrong=palindromes.replace("| dSd", ""),
     )
@@ -102,6 +102,6 @@ def test_csv_is_safe_in_a_spreadsheet(cyk, files):
 
 
 def test_answers_do_not_depend_on_threads_or_engines(cyk, files):
-    paths = files(solution="S -> (S)S | ε", one="S -> SS | (S) | ε", two="S -> (S) | ()S | ε", three="S -> S(S) | ε")
+    paths = files(solution="S -> aSbS | bSaS | ε", one="S -> SS | aSb | bSa | ε", two="S -> aSb | bSa | abS | ε")
     options = [["--threads", 1], ["--threads", 4], ["--engine", "cyk"], ["--engine", "earley"]]
     assert len({cyk("compare", *paths, "--max-length", 14, "--json", *more).stdout for more in options}) == 1

@@ -73,15 +73,17 @@ TEST(Comparison, EqualsBruteForceOnRandomGrammars) {
     ASSERT_TRUE(result.witness->is_shortest);
     ASSERT_EQ(result.only_in_first, Oracle(first, result.witness->tokens).accepted());
   }
-  EXPECT_EQ(outcomes, (std::set<std::string>{"0", "1", "derivable-rules", "empty", "regular", "same-rules"}));
+  EXPECT_EQ(outcomes,
+            (std::set<std::string>{"0", "1", "derivable-rules", "empty", "regular", "same-expressions", "same-rules"}));
 }
 
 TEST(Comparison, EachProofIsSoundAlone) {
   std::mt19937 random(4);
   std::size_t inclusions = 0;
+  std::size_t same_expressions = 0;
   std::size_t regular_pairs = 0;
-  for (std::size_t i = 0; i < 500; ++i) {
-    const Grammar second = random_grammar(random, {.rules = 6, .longest_body = 2 + i % 2});
+  for (std::size_t i = 0; i < 3000; ++i) {
+    const Grammar second = random_grammar(random, {.rules = 5 + i % 3, .longest_body = 2 + i % 2});
     const Grammar first = with_one_more_rule(second, random);
     SCOPED_TRACE(show(first) + "  against  " + show(second));
     const std::vector<std::string> expected = differences(first, second, 6);
@@ -91,6 +93,10 @@ TEST(Comparison, EachProofIsSoundAlone) {
       ++inclusions;
       ASSERT_TRUE(expected.empty());
     }
+    if (have_same_expressions(rivals.one, rivals.other, rivals.effort)) {
+      ++same_expressions;
+      ASSERT_TRUE(expected.empty());
+    }
     if (!is_regular_by_form(rivals.one) || !is_regular_by_form(rivals.other)) continue;
     ++regular_pairs;
     const auto word = regular_difference(rivals.one, rivals.other, rivals.effort);
@@ -98,6 +104,7 @@ TEST(Comparison, EachProofIsSoundAlone) {
     ASSERT_TRUE(expected.empty() || word->size() == expected.front().size());
   }
   EXPECT_GT(inclusions, 100U);
+  EXPECT_GT(same_expressions, 100U);
   EXPECT_GT(regular_pairs, 100U);
 }
 
@@ -130,8 +137,9 @@ TEST(Comparison, FingerprintsAndAutomataAreRightAlone) {
 }
 
 TEST(Comparison, FindsALongWitness) {
-  std::string bounded = "N30 -> ";
-  for (int n = 29; n >= 0; --n) bounded = fmt::format("N{} -> a N{} b | ; ", n, n + 1) + bounded;
+  std::string bounded;
+  for (int n = 0; n < 30; ++n) bounded += fmt::format("N{} -> a N{} b | ; ", n, n + 1);
+  bounded += "N30 -> ";
   const Comparison result = comparison_of(make_grammar("S -> a S b | "), make_grammar(bounded));
   EXPECT_EQ(joined(result.witness->tokens), std::string(31, 'a') + std::string(31, 'b'));
   EXPECT_TRUE(result.only_in_first);
@@ -140,7 +148,7 @@ TEST(Comparison, FindsALongWitness) {
 
 TEST(Comparison, RandomPointsGoWhereAutomataCannot) {
   const Comparison result = comparison_of(typed("S -> aSa | bSb | cSc | D; D -> (D)D | ε"),
-                                          typed("S -> aSa | bSb | cSc | D; D -> D(D) | ε"), quick_bounds(80));
+                                          typed("S -> aSa | bSb | cSc | X; X -> X(X) | ε"), quick_bounds(80));
   EXPECT_EQ(result.equivalent(), std::nullopt);
   EXPECT_EQ(result.checked_length, 80U);
   EXPECT_TRUE(result.used_random_points);
@@ -159,6 +167,10 @@ TEST(Comparison, ProvesWhatTeachersMeet) {
   for (const char* text : {"E -> E+T | T; T -> T*F | F; F -> (E) | n", "S -> ASA | aB; A -> B | S; B -> b | ε"}) {
     EXPECT_EQ(proof(typed(text), to_cnf(typed(text), budget)), "derivable-rules") << text;
   }
+  const Grammar sums = typed("E -> E+T | T; T -> T*F | F; F -> (E) | n");
+  EXPECT_EQ(proof(sums, typed("S -> S+S | S*S | (S) | n")), "same-expressions");
+  EXPECT_EQ(proof(sums, typed("E -> TX; X -> +E | ε; T -> FY; Y -> *FY | ε; F -> (E) | n")), "same-expressions");
+  EXPECT_EQ(proof(typed("S -> SS | (S) | ε"), typed("S -> (S)S | ε")), "same-expressions");
 }
 
 TEST(Comparison, SaysWhenAWitnessMayNotBeTheShortest) {
@@ -179,8 +191,8 @@ TEST(Comparison, RefinesTheLettersOfBothGrammars) {
 
 TEST(Comparison, BridgesWordsAndCodePoints) {
   const Grammar words = typed("E -> E + E | id");
-  EXPECT_EQ(comparison_of(words, typed("root ::= \"id\" (\"+id\")*\n", Format::gbnf), quick_bounds(9)).checked_length,
-            9U);
+  EXPECT_EQ(comparison_of(words, typed("root ::= \"id\" (\"+id\")*\n", Format::gbnf), quick_bounds(9)).equivalent(),
+            true);
   const Comparison result = comparison_of(words, typed("root ::= \"id\" \"+id\"?\n", Format::gbnf));
   EXPECT_EQ(result.witness->text, "id + id + id");
 }
