@@ -60,7 +60,9 @@ TEST(Cursor, CutsLongTextsAsShortOnes) {
       expect_cut_as_pieces(alphabet, random_text(random, mixed, count));
     }
     const std::string run = random_text(random, {"a", "b"}, 9000);
-    for (const char* between : {" ", "++", " + ", "x", "é"}) expect_cut_as_pieces(alphabet, "b " + run + between + run);
+    for (const char* between : {" ", "++", " + ", "x", "é"}) {
+      expect_cut_as_pieces(alphabet, std::string("b ").append(run).append(between).append(run));
+    }
   }
 }
 
