@@ -1,5 +1,7 @@
 #include "kernels/weighted_rows.h"
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
 #include <utility>
 
@@ -7,66 +9,11 @@
 #define HWY_TARGET_INCLUDE "kernels/weighted_rows.cpp"
 #define CYK_KERNEL_USES_DOUBLES
 #include "kernels/simd.h"
-// clang-format off
-#include <hwy/cache_control.h>
-#include <hwy/contrib/math/math-inl.h>  // must follow simd.h
-// clang-format on
+#include "kernels/weighted_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace cyk::HWY_NAMESPACE {
+namespace cyk::kernels::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using namespace kernels;
-
-// A row is wide vectors, and then perhaps one narrow one.
-constexpr hn::CappedTag<double, kBlockLanes> kWide;
-constexpr hn::CappedTag<double, kLaneStep> kNarrow;
-constexpr std::uint32_t kWideLanes = hn::MaxLanes(kWide);
-constexpr bool kHasNarrow = kWideLanes > kLaneStep;
-
-// sum + left × right, in each lane.
-template <class Vector>
-HWY_INLINE Vector multiply_add(ViterbiSemiring, Vector left, Vector right, Vector sum) {
-  return hn::Max(hn::Add(left, right), sum);
-}
-
-template <class Vector>
-HWY_INLINE Vector multiply_add(RealSemiring, Vector left, Vector right, Vector sum) {
-  return hn::MulAdd(left, right, sum);
-}
-
-template <class Vector>
-HWY_NOINLINE Vector multiply_add(LogSemiring, Vector left, Vector right, Vector sum) {
-  constexpr double kNoEffect = -50;  // e to this power vanishes beside 1
-  const hn::DFromV<Vector> tag;
-  const Vector product = hn::Add(left, right);
-  const Vector low = hn::Min(product, sum);
-  const Vector high = hn::Max(product, sum);
-  const auto matters = hn::Gt(low, hn::Add(high, hn::Set(tag, kNoEffect)));
-  if (hn::AllFalse(tag, matters)) return high;
-  const Vector gap = hn::IfThenElseZero(matters, hn::Sub(low, high));
-  return hn::Add(high, hn::IfThenElseZero(matters, hn::Log1p(tag, hn::Exp(tag, gap))));
-}
-
-template <class Tag>
-HWY_INLINE double sum_lanes(RealSemiring, Tag tag, hn::Vec<Tag> lanes) {
-  return hn::GetLane(hn::SumOfLanes(tag, lanes));
-}
-
-template <class Tag>
-HWY_INLINE double sum_lanes(LogSemiring, Tag tag, hn::Vec<Tag> lanes) {
-  std::array<double, hn::MaxLanes(Tag())> values{};
-  hn::StoreU(lanes, tag, values.data());
-  double sum = LogSemiring::kZero;
-  for (const double value : values) sum = LogSemiring::plus(sum, value);
-  return sum;
-}
-
-template <class Semiring, class Tag>
-HWY_INLINE void add_vector(Tag tag, const double* HWY_RESTRICT row, double factor, double* HWY_RESTRICT sum) {
-  hn::StoreU(multiply_add(Semiring(), hn::LoadU(tag, row), hn::Set(tag, factor), hn::LoadU(tag, sum)), tag, sum);
-}
 
 template <class Semiring, std::uint32_t kWidth>
 HWY_INLINE void add_row(const double* HWY_RESTRICT row, double factor, double* HWY_RESTRICT sum) {
@@ -90,64 +37,6 @@ HWY_INLINE void move_row(double* HWY_RESTRICT row, double* HWY_RESTRICT target) 
   if constexpr (kWhole < kWidth) hn::StoreU(hn::Load(kNarrow, row + kWhole), kNarrow, target + kWhole);
   clear_row<Semiring, kWidth>(row);
 }
-
-HWY_INLINE std::uint32_t lowest_bit(std::uint64_t word) {
-  return static_cast<std::uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(word));
-}
-
-// All the bits below the lowest of `word`; all of them if it is 0.
-HWY_INLINE std::uint64_t below_lowest(std::uint64_t word) { return ~word & (word - 1); }
-
-// The rows of 64 neighbouring symbols.
-struct RowsOfWord {
-  RowsOfWord() = default;
-  HWY_INLINE RowsOfWord(const PackedRows& rows, std::size_t word)
-      : live(rows.live[word]), first(rows.rows + std::size_t{rows.ranks[word]} * rows.width) {}
-
-  HWY_INLINE double* row(std::uint32_t bit, std::size_t width) const {
-    return first + hwy::PopCount(live & ((std::uint64_t{1} << bit) - 1)) * width;
-  }
-
-  std::uint64_t live = 0;
-  double* first = nullptr;
-};
-
-// The ranges of a chunk's rules whose left children are live. Live neighbours make one range, which saves branches.
-class LiveRules {
- public:
-  HWY_INLINE LiveRules(const RuleChunk& chunk, const RuleContext& context)
-      : next_block_(chunk.left_children.data()),
-        end_block_(next_block_ + chunk.left_children.size()),
-        left_(context.left),
-        first_rule_(context.first_rule) {}
-
-  HWY_INLINE bool next() {
-    while (found_ == 0) {
-      if (next_block_ == end_block_) return false;
-      found_ = next_block_->mask & left_.live[next_block_->word];
-      ++next_block_;
-    }
-    const LeftChildren& block = next_block_[-1];
-    const std::uint64_t before = below_lowest(found_);
-    const std::uint64_t through = below_lowest(block.mask & ~found_ & ~before);
-    begin = first_rule_[block.first + hwy::PopCount(block.mask & before)];
-    end = first_rule_[block.first + hwy::PopCount(block.mask & through)];
-    found_ &= ~through;
-    rows = RowsOfWord(left_, block.word);
-    return true;
-  }
-
-  std::size_t begin = 0;
-  std::size_t end = 0;
-  RowsOfWord rows;
-
- private:
-  const LeftChildren* next_block_;
-  const LeftChildren* end_block_;
-  const PackedRows& left_;
-  const std::uint32_t* first_rule_;
-  std::uint64_t found_ = 0;
-};
 
 template <class Semiring, std::uint32_t kWidth>
 void advance(const WeightedCell& cell, const WaitingList* waiting, RowAccumulator sums) {
@@ -262,22 +151,15 @@ void gather(RowAccumulator sums, std::uint32_t lane, std::uint32_t symbol_count,
   cell.size = static_cast<std::uint32_t>(size);
 }
 
+// Moves what `wanted` allows from `dense` to `cell`.
 template <class Semiring>
-void close(WeightedCell& given_cell, const ClosureRows& given_closure, const std::uint64_t* wanted, double* dense) {
+HWY_INLINE void list_dense(double* dense, std::uint32_t symbol_count, const std::uint64_t* wanted,
+                           WeightedCell& given_cell) {
   const WeightedCell cell = given_cell;
-  const ClosureRows closure = given_closure;
-  for (std::uint32_t i = 0; i < cell.size; ++i) {
-    const double child = cell.values[i];
-    const std::uint32_t end = closure.first_block[cell.symbols[i] + 1];
-    for (std::size_t block = closure.first_block[cell.symbols[i]]; block < end; ++block) {
-      add_row<Semiring, kBlockLanes>(closure.weights + block * kBlockLanes, child,
-                                     dense + closure.first_ancestor[block]);
-    }
-  }
   const auto zero = hn::Set(kWide, Semiring::kZero);
   std::uint32_t size = 0;
-  for (std::uint32_t first = 0; first < closure.symbol_count; first += 64) {
-    const std::uint32_t lanes = std::min(closure.symbol_count - first, 64U);
+  for (std::uint32_t first = 0; first < symbol_count; first += 64) {
+    const std::uint32_t lanes = std::min(symbol_count - first, 64U);
     std::uint64_t live = 0;
     for (std::uint32_t i = 0; i < lanes; i += kWideLanes) {
       live |= bits_of(kWide, hn::Gt(hn::Load(kWide, dense + first + i), zero)) << i;
@@ -293,94 +175,40 @@ void close(WeightedCell& given_cell, const ClosureRows& given_closure, const std
   given_cell.size = size;
 }
 
-// The reverse of add_row, for the rows that share a factor.
 template <class Semiring>
-class RowsBack {
- public:
-  HWY_INLINE RowsBack(std::uint32_t width, double factor, std::size_t shadow)
-      : width_(width), factor_(factor), shadow_(shadow) {}
-
-  // Passes `outside` on to the row's shadow.
-  HWY_INLINE void pass(double* row, const double* outside) {
-    std::uint32_t i = 0;
-    for (; i + kWideLanes <= width_; i += kWideLanes) pass_vector(kWide, row + i, outside + i, wide_);
-    if (kHasNarrow && i < width_) pass_vector(kNarrow, row + i, outside + i, narrow_);
-  }
-
-  // The factor's outside weight.
-  HWY_INLINE double total() const {
-#if HWY_MAX_BYTES >= 64
-    const auto one = hn::Set(kNarrow, Semiring::kOne);
-    const auto half = multiply_add(Semiring(), hn::LowerHalf(kNarrow, wide_), one, narrow_);
-    return sum_lanes(Semiring(), kNarrow, multiply_add(Semiring(), hn::UpperHalf(kNarrow, wide_), one, half));
-#else
-    return sum_lanes(Semiring(), kWide, wide_);
-#endif
-  }
-
- private:
-  template <class Tag>
-  HWY_INLINE void pass_vector(Tag tag, double* row, const double* outside, hn::Vec<Tag>& product) const {
-    add_vector<Semiring>(tag, outside, factor_, row + shadow_);
-    product = multiply_add(Semiring(), hn::LoadU(tag, outside), hn::LoadU(tag, row), product);
-  }
-
-  hn::Vec<decltype(kWide)> wide_ = hn::Set(kWide, Semiring::kZero);
-  hn::Vec<decltype(kNarrow)> narrow_ = hn::Set(kNarrow, Semiring::kZero);
-  std::uint32_t width_;
-  double factor_;
-  std::size_t shadow_;
-};
-
-template <class Semiring>
-void advance_back(const WeightedCell& cell, const WaitingList* waiting, std::uint32_t width,
-                  const double* const* outside, std::size_t shadow) {
+void close_by_child(WeightedCell& given_cell, const ClosureBlocks& given_closure, std::uint32_t symbol_count,
+                    const std::uint64_t* wanted, double* dense) {
+  const WeightedCell cell = given_cell;
+  const ClosureBlocks closure = given_closure;
   for (std::uint32_t i = 0; i < cell.size; ++i) {
-    const WaitingList list = waiting[cell.symbols[i]];
-    if (list.empty()) continue;
-    RowsBack<Semiring> rows(width, cell.values[i], shadow);
-    for (std::size_t j = 0; j < list.head_count; ++j) {
-      if (const double* const given = outside[list.heads[j]]) rows.pass(list.rows + j * width, given);
-    }
-    for (const WaitingPrefix prefix : std::span(list.prefixes, list.prefix_count)) {
-      if (const double* const given = outside[prefix.head]) rows.pass(prefix.row, given);
-    }
-    cell.values[i + shadow] = Semiring::plus(cell.values[i + shadow], rows.total());
-  }
-}
-
-template <class Semiring>
-void close_back(const WeightedCell& cell, const ClosureRows& closure, double* dense, std::size_t shadow) {
-  for (std::uint32_t i = 0; i < cell.size; ++i) dense[cell.symbols[i]] = cell.values[i + shadow];
-  for (std::uint32_t i = 0; i < cell.size; ++i) {
-    auto sum = hn::Set(kWide, Semiring::kZero);
+    const double child = cell.values[i];
     const std::uint32_t end = closure.first_block[cell.symbols[i] + 1];
     for (std::size_t block = closure.first_block[cell.symbols[i]]; block < end; ++block) {
-      for (std::uint32_t lane = 0; lane < kBlockLanes; lane += kWideLanes) {
-        sum = multiply_add(Semiring(), hn::Load(kWide, closure.weights + block * kBlockLanes + lane),
-                           hn::Load(kWide, dense + closure.first_ancestor[block] + lane), sum);
-      }
+      add_row<Semiring, kBlockLanes>(closure.weights + block * kBlockLanes, child, dense + closure.others[block]);
     }
-    cell.values[i + shadow] = sum_lanes(Semiring(), kWide, sum);
   }
-  for (std::uint32_t i = 0; i < cell.size; ++i) dense[cell.symbols[i]] = Semiring::kZero;
+  list_dense<Semiring>(dense, symbol_count, wanted, given_cell);
 }
 
 template <class Semiring>
-void expect_back(const RightChildRules& rules, const RuleContext& given_context, const double* const* outside,
-                 std::size_t shadow, double* gradient) {
-  const std::uint32_t width = given_context.left.width;
-  const RuleContext context = given_context;
-  for (const RuleChunk chunk : rules.chunks) {
-    for (LiveRules live(chunk, context); live.next();) {
-      for (std::size_t i = live.begin; i != live.end; ++i) {
-        RowsBack<Semiring> rows(width, context.weights[i], shadow);
-        rows.pass(live.rows.row(context.rules[i] / kChunkHeads, width),
-                  outside[chunk.heads[context.rules[i] % kChunkHeads]]);
-        gradient[i] = Semiring::plus(gradient[i], rows.total());
+void close_by_ancestor(WeightedCell& cell, const ClosureBlocks& given_closure, std::uint32_t symbol_count,
+                       const std::uint64_t* wanted, double* dense) {
+  const ClosureBlocks closure = given_closure;
+  double* const sums = dense + round_up(symbol_count, kBlockLanes);
+  for (std::uint32_t i = 0; i < cell.size; ++i) dense[cell.symbols[i]] = cell.values[i];
+  for (std::size_t key = 0; key < closure.key_count; ++key) {
+    for (std::uint32_t lane = 0; lane < kBlockLanes; lane += kWideLanes) {
+      auto sum = hn::Set(kWide, Semiring::kZero);
+      for (std::size_t block = closure.first_block[key]; block < closure.first_block[key + 1]; ++block) {
+        sum = multiply_add(Semiring(), hn::Load(kWide, closure.weights + block * kBlockLanes + lane),
+                           hn::Set(kWide, dense[closure.others[block]]), sum);
       }
+      hn::Store(sum, kWide, sums + key * kBlockLanes + lane);
     }
   }
+  for (std::size_t i = 0; i < closure.key_count * kBlockLanes; i += kBlockLanes)
+    move_row<Semiring, kBlockLanes>(sums + i, dense + i);
+  list_dense<Semiring>(dense, symbol_count, wanted, cell);
 }
 
 template <class Semiring, std::uint32_t kWidth>
@@ -388,24 +216,23 @@ constexpr RowKernels kRowKernels = {advance<Semiring, kWidth>, drain<Semiring, k
 
 template <class Semiring, std::uint32_t... kSteps>
 constexpr WeightedKernels make_kernels(std::integer_sequence<std::uint32_t, kSteps...>) {
-  return {{kRowKernels<Semiring, (kSteps + 1) * kLaneStep>...}, read_flags, gather<Semiring>, close<Semiring>};
+  return {{kRowKernels<Semiring, (kSteps + 1) * kLaneStep>...},
+          read_flags,
+          gather<Semiring>,
+          close_by_child<Semiring>,
+          close_by_ancestor<Semiring>};
 }
 
 template <class Semiring>
 constexpr WeightedKernels kKernels =
     make_kernels<Semiring>(std::make_integer_sequence<std::uint32_t, kMaxLanes / kLaneStep>());
 
-template <class Semiring>
-constexpr OutsideKernels kOutsideKernels = {advance_back<Semiring>, close_back<Semiring>, expect_back<Semiring>};
-
 const WeightedKernels* viterbi_kernels() { return &kKernels<ViterbiSemiring>; }
 const WeightedKernels* real_kernels() { return &kKernels<RealSemiring>; }
 const WeightedKernels* log_kernels() { return &kKernels<LogSemiring>; }
-const OutsideKernels* real_outside_kernels() { return &kOutsideKernels<RealSemiring>; }
-const OutsideKernels* log_outside_kernels() { return &kOutsideKernels<LogSemiring>; }
 
 }  // namespace
-}  // namespace cyk::HWY_NAMESPACE
+}  // namespace cyk::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
@@ -414,8 +241,6 @@ namespace cyk::kernels {
 const WeightedKernels& weighted_kernels(ViterbiSemiring) { return *CYK_DISPATCH(viterbi_kernels)(); }
 const WeightedKernels& weighted_kernels(RealSemiring) { return *CYK_DISPATCH(real_kernels)(); }
 const WeightedKernels& weighted_kernels(LogSemiring) { return *CYK_DISPATCH(log_kernels)(); }
-const OutsideKernels& outside_kernels(RealSemiring) { return *CYK_DISPATCH(real_outside_kernels)(); }
-const OutsideKernels& outside_kernels(LogSemiring) { return *CYK_DISPATCH(log_outside_kernels)(); }
 
 }  // namespace cyk::kernels
 #endif

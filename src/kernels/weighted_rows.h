@@ -114,12 +114,12 @@ struct RuleContext {
   PackedRows left;
 };
 
-// For each symbol, the total weight of the unit steps that lead to it from each ancestor, in blocks of kBlockLanes.
-struct ClosureRows {
-  const std::uint32_t* first_block;     // for each symbol, and one more
-  const std::uint32_t* first_ancestor;  // for each block
+// The total weight of the unit steps from ancestors down to children, in blocks of one child and kBlockLanes ancestors.
+struct ClosureBlocks {
+  const std::uint32_t* first_block;  // for each key, and one more
+  const std::uint32_t* others;       // for each block, its first ancestor or its child: the one that is not the key
   const double* weights;
-  std::uint32_t symbol_count;
+  std::uint32_t key_count;
 };
 
 // The loops over rows of one width.
@@ -145,9 +145,13 @@ struct WeightedKernels {
   void (*gather)(RowAccumulator sums, std::uint32_t lane, std::uint32_t symbol_count, const std::uint64_t* wanted,
                  WeightedCell& cell);
 
-  // Closes `cell` under unit steps, in place, keeping the symbols in `wanted`. `dense` is a zero for each symbol,
-  // rounded up to kBlockLanes, before and after.
-  void (*close)(WeightedCell& cell, const ClosureRows& closure, const std::uint64_t* wanted, double* dense);
+  // These close `cell` under unit steps, in place, keeping the symbols in `wanted`. `dense` is twice `symbol_count`
+  // zeros, each rounded up to kBlockLanes, before and after. The first costs what the cell's symbols lead to. The
+  // second costs all the blocks, but far less for each; symbols past its last ancestor keep their weights.
+  using Close = void(WeightedCell& cell, const ClosureBlocks& closure, std::uint32_t symbol_count,
+                     const std::uint64_t* wanted, double* dense);
+  Close* close_by_child;
+  Close* close_by_ancestor;
 
   const RowKernels& rows(std::uint32_t width) const { return by_width[width / kLaneStep - 1]; }
 };
@@ -158,7 +162,7 @@ struct OutsideKernels {
                   const double* const* outside, std::size_t shadow);
 
   // Turns the shadow of `cell` from the weights after unit steps into those before.
-  void (*close)(const WeightedCell& cell, const ClosureRows& closure, double* dense, std::size_t shadow);
+  void (*close)(const WeightedCell& cell, const ClosureBlocks& by_child, double* dense, std::size_t shadow);
 
   // Also adds to `gradient` the derivative by each rule's weight.
   void (*expect)(const RightChildRules& rules, const RuleContext& context, const double* const* outside,

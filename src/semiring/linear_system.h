@@ -42,17 +42,14 @@ class LinearSystem {
     }
     users_ = {size, users};
     order_pivots(edges);
+    heaviest_cycles_.assign(components_.ids().size(), Semiring::kZero);
     factor(rows, budget);
   }
 
   const Components<Id>& components() const { return components_; }
 
   // The weight of the heaviest cycle of a component, if the semiring is Viterbi's.
-  double heaviest_cycle(ComponentId component) const {
-    double heaviest = Semiring::kZero;
-    for (const Id member : order_[component]) heaviest = std::max(heaviest, pivots_[member].loop);
-    return heaviest;
-  }
+  double heaviest_cycle(ComponentId component) const { return heaviest_cycles_[component]; }
 
   // All of these replace b by x. The transposed ones solve x = b + x M.
   void solve(Values& values) const {
@@ -101,9 +98,8 @@ class LinearSystem {
 
  private:
   struct Pivot {
-    std::uint32_t rank = 0;         // its place in `order_`
-    double loop = Semiring::kZero;  // the cycles through it and earlier pivots
-    double star = Semiring::kOne;
+    std::uint32_t rank = 0;        // its place in `order_`
+    double star = Semiring::kOne;  // of the cycles through it and earlier pivots
   };
 
   static Groups<Id, Term> merge_repeats(std::size_t size, const Terms& terms) {
@@ -170,7 +166,9 @@ class LinearSystem {
         const Id column = order_.values()[rank];
         const double weight = std::exchange(sums[column], Semiring::kZero);
         if (column == row) {
-          pivots_[row] = {rank, weight, Semiring::star(weight)};
+          pivots_[row].star = Semiring::star(weight);
+          double& heaviest = heaviest_cycles_[components_.of[row]];
+          heaviest = std::max(heaviest, weight);
         } else if (rank > pivots_[row].rank) {
           upper.push_back({row, {column, weight}});
         } else {
@@ -212,6 +210,7 @@ class LinearSystem {
 
   IndexVector<Id, Pivot> pivots_;
   Components<Id> components_;
+  IndexVector<ComponentId, double> heaviest_cycles_;
   Groups<ComponentId, Id> order_;  // of elimination
   Groups<Id, Term> users_;         // the rows of other components that mention an unknown
   Groups<Id, Term> lower_;         // the later rows that mention a pivot

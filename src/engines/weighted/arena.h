@@ -52,6 +52,8 @@ class RowArena {
   std::size_t bytes_used() const { return (closed_bytes_ + at_) * (shadow_ == 0 ? 1 : 2); }
   // Keeps some of the memory for the next input.
   void clear();
+  // Keeps none.
+  void release() { *this = RowArena(shadow_); }
 
  private:
   struct Release {

@@ -58,8 +58,9 @@ class RowChart<Semiring>::ColumnFiller {
   }
 
   void run() {
-    for (std::size_t i = strip_.waiting_ends.size(); i-- > 0 && strip_.waiting_ends[i] >= strip_.begin + lanes_;) {
-      advance(strip_.waiting_ends[i], chart_.cell(strip_.waiting_ends[i], end_));
+    for (auto split = strip_.waiting_ends.rbegin(); split != strip_.waiting_ends.rend(); ++split) {
+      if (*split < strip_.begin + lanes_) break;
+      advance(*split, chart_.cell(*split, end_));
     }
     if (!advanced_ && end_ > strip_.begin + lanes_) return;
     finish_cells();
@@ -85,8 +86,7 @@ class RowChart<Semiring>::ColumnFiller {
       const Position start = strip_.begin + lane;
       WeightedCell cell = start + 1 == end_ ? enter_token() : gather(lane);
       if (cell.size == 0) continue;
-      cell.members = arena_.take<std::uint64_t>(cell_words_);
-      kernels_.close(cell, tables_.closure(), allowed_.before, scratch_.dense);
+      close(cell, start + 1 == end_);
       if (column_.cells == nullptr) column_.cells = arena_.take_filled(lanes_, WeightedCell{});
       column_.cells[lane] = {copy_into(arena_, cell.symbols, cell.size), copy_into(arena_, cell.values, cell.size),
                              cell.size, cell.members};
@@ -98,6 +98,16 @@ class RowChart<Semiring>::ColumnFiller {
       const WeightedCell cell = column_.cells[lane];
       for (std::uint32_t i = 0; i < cell.size; ++i) sums.touch(cell.symbols[i])[lane] = cell.values[i];
     }
+  }
+
+  void close(WeightedCell& cell, bool is_token) {
+    // About as many blocks by ancestor cost what one symbol does by child.
+    constexpr std::size_t kBlocksPerSymbol = 16;
+    const bool by_child = is_token || tables_.closure_by_ancestor().size() > kBlocksPerSymbol * cell.size;
+    const ClosureTable& closure = by_child ? tables_.closure_by_child() : tables_.closure_by_ancestor();
+    cell.members = arena_.take<std::uint64_t>(cell_words_);
+    (by_child ? kernels_.close_by_child : kernels_.close_by_ancestor)(cell, closure.blocks(), layout_.cell_slot_count(),
+                                                                      allowed_.before, scratch_.dense);
   }
 
   WeightedCell enter_token() {
@@ -150,14 +160,14 @@ class RowChart<Semiring>::ColumnFiller {
   void expect_one(RowColumn& column, Slot right) {
     const std::size_t width = column.rows.width;
     const kernels::RightChildRules& rules = layout_.pairs()[right];
-    WaitingList list{arena_.borrow<double>(rules.head_count * width, row_alignment(width)), scratch_.heads.data(),
-                     scratch_.prefixes.data()};
+    WaitingList& list = column.waiting[right.value];
+    list.heads = arena_.take<std::uint32_t>(rules.head_count);
+    list.rows = arena_.borrow<double>(rules.head_count * width, row_alignment(width));
+    list.prefixes = scratch_.prefixes.data();
     const kernels::RuleContext context = layout_.pairs().context(tables_.pair_weights(), column.rows);
     kernels_.rows(column.rows.width).expect(rules, context, scratch_.chunk_zeros, list);
     arena_.keep_until(list.rows + list.head_count * width);
-    list.heads = copy_into(arena_, list.heads, list.head_count);
     list.prefixes = copy_into(arena_, list.prefixes, list.prefix_count);
-    column.waiting[right.value] = list;
   }
 
   RowChart& chart_;
@@ -194,6 +204,19 @@ RowChart<Semiring>::RowChart(const RowTables<Semiring>& tables, std::span<const 
   }
   for (Position begin = 0; begin < length(); begin += kStripWidth) {
     strips_.push_back({begin, tables.take_arena(purpose == ChartPurpose::outside)});
+  }
+}
+
+// The first strips have the largest arenas, and the next chart should take those first. The rest are freed.
+template <class Semiring>
+RowChart<Semiring>::~RowChart() {
+  constexpr std::size_t kMostArenasKept = 4;
+  for (; !strips_.empty(); strips_.pop_back()) {
+    RowArena& arena = *strips_.back().arena;
+    if (strips_.size() > kMostArenasKept)
+      arena.release();
+    else
+      arena.clear();
   }
 }
 

@@ -40,10 +40,7 @@ class RowChart {
 
   RowChart(const RowChart&) = delete;
   RowChart& operator=(const RowChart&) = delete;
-  // The first strip has the largest arena, and the next chart should take that one first.
-  ~RowChart() {
-    while (!strips_.empty()) strips_.pop_back();
-  }
+  ~RowChart();
 
   // False if plain weights left the range of a double, and the chart is of no use.
   bool fill();

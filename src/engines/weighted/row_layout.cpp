@@ -73,7 +73,7 @@ void RowLayout::number_slots() {
     }
   }
   for (const Kind kind : {unit_head, in_cells, rows_only}) {
-    cell_slot_count_ = slot_count();
+    unit_head_count_ = std::exchange(cell_slot_count_, slot_count());
     for (const SymbolId symbol : form_.symbols()) {
       if (kinds[symbol] == kind) slots_[symbol] = symbols_.add(symbol);
     }

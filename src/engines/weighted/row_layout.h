@@ -29,6 +29,8 @@ class RowLayout {
   std::uint32_t slot_count() const { return static_cast<std::uint32_t>(symbols_.size()); }
   // The first slots are those of cells: right children, and both ends of unit steps.
   std::uint32_t cell_slot_count() const { return cell_slot_count_; }
+  // The very first are the heads of the unit steps whose child is no terminal.
+  std::uint32_t unit_head_count() const { return unit_head_count_; }
   Slot slot(SymbolId symbol) const { return slots_[symbol]; }
   SymbolId symbol(Slot slot) const { return symbols_[slot]; }
   Slot head(const UnitStep& step) const { return slots_[form_.rule(step.rule).head]; }
@@ -77,6 +79,7 @@ class RowLayout {
   Groups<SymbolId, UnitStep> unit_steps_;
   IndexVector<SymbolId, Slot> slots_;
   IndexVector<Slot, SymbolId> symbols_;
+  std::uint32_t unit_head_count_ = 0;
   std::uint32_t cell_slot_count_ = 0;
 
   Groups<Slot, UnitStep> inner_steps_;

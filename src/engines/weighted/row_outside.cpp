@@ -99,7 +99,7 @@ class RowOutsidePass {
     for (std::uint32_t i = 0; i < cell.size; ++i) {
       outside[i] = Semiring::plus(outside[i], outside_[Slot(cell.symbols[i])][lane]);
     }
-    kernels_.close(cell, tables_.closure(), scratch_->dense, shadow_);
+    kernels_.close(cell, tables_.closure_by_child().blocks(), scratch_->dense, shadow_);
     for (std::uint32_t i = 0; i < cell.size; ++i) outside_[Slot(cell.symbols[i])][lane] = outside[i];
   }
 

@@ -12,11 +12,15 @@ std::uint32_t closure_width(const RowLayout& layout) {
 
 }  // namespace
 
+void ClosureTable::add(std::uint32_t other, const double* weights) {
+  others_.push_back(other);
+  std::copy_n(weights, kBlockLanes, weights_.emplace_back().lanes.begin());
+}
+
 RowScratch::RowScratch(const RowLayout& layout, double zero)
     : chunk_zeros(memory.take_filled(std::size_t{kernels::kChunkHeads} * kMaxLanes, zero)),
-      dense(memory.take_filled(closure_width(layout), zero)),
+      dense(memory.take_filled(2 * closure_width(layout), zero)),
       touched(layout.words_per_set()),
-      heads(layout.slot_count()),
       prefixes(layout.slot_count()),
       cell_symbols(layout.cell_slot_count()),
       cell_values(layout.cell_slot_count()) {
@@ -38,35 +42,59 @@ RowTables<Semiring>::RowTables(const RowLayout& layout, const FormWeights<Semiri
     return;
   }
   usable_ = close_unit_steps(budget);
+  if (usable_) {
+    transpose_closure();
+  } else {
+    by_child_ = {};
+  }
 }
 
 template <class Semiring>
 bool RowTables<Semiring>::close_unit_steps(Budget& budget) {
-  std::vector<double> blocks;
+  std::array<double, kBlockLanes> empty_block{};
+  empty_block.fill(Semiring::kZero);
   // For each group of ancestors, one past its latest block.
-  std::vector<std::uint32_t> block_ends(closure_width(layout_) / kBlockLanes);
+  std::vector<std::size_t> block_ends(closure_width(layout_) / kBlockLanes);
   IndexVector<SymbolId, double> zeros(layout_.form().symbol_count(), Semiring::kZero);
-  first_block_.push_back(0);
   for (const Slot child : IndexRange<Slot>{0, layout_.cell_slot_count()}) {
+    const std::size_t first_block = by_child_.size();
     weights_.unit_steps().spread(layout_.symbol(child), zeros, [&](SymbolId ancestor, double weight) {
       if (weight == kDiverges && !divergent_symbol_.valid()) divergent_symbol_ = ancestor;
       const std::uint32_t slot = layout_.slot(ancestor).value;
-      std::uint32_t& end = block_ends[slot / kBlockLanes];
-      if (end <= first_block_.back()) {
-        first_ancestor_.push_back(slot - slot % kBlockLanes);
-        end = static_cast<std::uint32_t>(first_ancestor_.size());
-        blocks.resize(std::size_t{end} * kBlockLanes, Semiring::kZero);
+      std::size_t& end = block_ends[slot / kBlockLanes];
+      if (end <= first_block) {
+        by_child_.add(slot - slot % kBlockLanes, empty_block.data());
+        end = by_child_.size();
       }
-      blocks[std::size_t{end - 1} * kBlockLanes + slot % kBlockLanes] = weight;
+      by_child_.weights(end - 1)[slot % kBlockLanes] = weight;
     });
-    if (divergent_symbol_.valid() || first_ancestor_.size() > kMostClosureBlocks) return false;
-    first_block_.push_back(static_cast<std::uint32_t>(first_ancestor_.size()));
+    if (divergent_symbol_.valid() || by_child_.size() > kMostClosureBlocks) return false;
+    by_child_.end_key();
     budget.poll();
+    // With room to grow, and for its transpose.
+    budget.require(3 * by_child_.size() * sizeof empty_block, "the closure of the unit rules");
   }
-  double* const aligned = closure_memory_.take<double>(blocks.size(), RowArena::kAlignment);
-  std::ranges::copy(blocks, aligned);
-  closure_ = {first_block_.data(), first_ancestor_.data(), aligned, layout_.cell_slot_count()};
   return true;
+}
+
+template <class Semiring>
+void RowTables<Semiring>::transpose_closure() {
+  using GroupId = Index<struct AncestorGroupTag>;
+  const kernels::ClosureBlocks source = by_child_.blocks();
+  const std::uint32_t group_count = kernels::round_up(layout_.unit_head_count(), kBlockLanes) / kBlockLanes;
+  typename Groups<GroupId, std::pair<std::uint32_t, std::size_t>>::Pairs blocks;
+  for (std::uint32_t child = 0; child < source.key_count; ++child) {
+    if (layout_.right_children_of(Slot(child)).empty()) continue;
+    for (std::size_t block = source.first_block[child]; block < source.first_block[child + 1]; ++block) {
+      const GroupId group(source.others[block] / kBlockLanes);
+      if (group.value < group_count) blocks.push_back({group, {child, block}});
+    }
+  }
+  const Groups<GroupId, std::pair<std::uint32_t, std::size_t>> by_group(group_count, blocks);
+  for (const GroupId group : IndexRange<GroupId>{0, group_count}) {
+    for (const auto& [child, block] : by_group[group]) by_ancestor_.add(child, by_child_.weights(block));
+    by_ancestor_.end_key();
+  }
 }
 
 template class RowTables<ViterbiSemiring>;
