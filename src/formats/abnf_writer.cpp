@@ -1,6 +1,9 @@
 // Writes ABNF (RFC 5234 and 7405): a head a line, the start first, and runs of characters as strings.
 #include <fmt/core.h>
 
+#include <optional>
+#include <utility>
+
 #include "base/unicode.h"
 #include "formats/character_form.h"
 #include "formats/writers.h"

@@ -75,7 +75,7 @@ void read_phrasal_rules(const Reading& reading, GrammarBuilder& builder) {
     if (name.empty()) fields.fail("expected a rule after the count", name);
     if (name != head_name) head = builder.nonterminal(head_name = name);
     for (std::string_view child; !(child = fields.next()).empty();) body.push_back(builder.nonterminal(child));
-    builder.add_rule(head, body, count);
+    builder.append_rule(head, body, count);
   }
 }
 
@@ -85,7 +85,9 @@ void read_lexical_rules(const Reading& reading, GrammarBuilder& builder) {
     const SymbolId word = builder.terminal(fields.next_word());
     std::string_view tag = fields.next();
     if (tag.empty()) fields.fail("expected a tag and a count after the word", tag);
-    for (; !tag.empty(); tag = fields.next()) builder.add_rule(builder.nonterminal(tag), {word}, fields.next_count());
+    for (; !tag.empty(); tag = fields.next()) {
+      builder.append_rule(builder.nonterminal(tag), {&word, 1}, fields.next_count());
+    }
   }
 }
 
@@ -110,7 +112,7 @@ Grammar read_bitpar(Reading& reading) {
   }
   const Reading lexicon(*reading.options().lexicon, reading);
   GrammarBuilder builder({Format::bitpar, reading.tokenization(Tokenization::words), true});
-  builder.reserve_rules((reading.text().size() + lexicon.text().size()) / kBitparBytesPerRule);
+  builder.reserve_appended_rules((reading.text().size() + lexicon.text().size()) / kBitparBytesPerRule);
   read_phrasal_rules(reading, builder);
   read_lexical_rules(lexicon, builder);
   divide_by_totals(builder);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <queue>
 #include <unordered_map>
 
 #include "analysis/symbol_facts.h"
@@ -70,7 +71,7 @@ class WordSpeller {
   SymbolId first_form(SymbolId nonterminal) {
     if (!first_[nonterminal].valid()) {
       first_[nonterminal] = fresh_nonterminal(source_.name(nonterminal) + "-first");
-      unspelled_.push_back(nonterminal);
+      unspelled_.push(nonterminal);
     }
     return first_[nonterminal];
   }
@@ -83,8 +84,8 @@ class WordSpeller {
       builder_.add_rule(builder_.so_far().start(), {start});
       builder_.add_rule(builder_.so_far().start(), std::span<const SymbolId>());
     }
-    for (std::size_t done = 0; done < unspelled_.size(); ++done) {
-      const SymbolId head = unspelled_[done];
+    for (; !unspelled_.empty(); unspelled_.pop()) {
+      const SymbolId head = unspelled_.front();
       for (const RuleId id : source_.rules_of(head)) {
         const std::span<const SymbolId> body = source_.rule(id).body;
         for (std::size_t i = 0; i < body.size() && (i == 0 || nullable[body[i - 1]]); ++i) {
@@ -101,7 +102,7 @@ class WordSpeller {
   GrammarBuilder builder_;
   IndexVector<SymbolId, SymbolId> inner_;
   IndexVector<SymbolId, SymbolId> first_;
-  std::vector<SymbolId> unspelled_;
+  std::queue<SymbolId> unspelled_;
 };
 
 // A symbol that only ever begins a sentence is needed in its first form alone.

@@ -20,7 +20,7 @@ class NltkReader {
       : reading_(reading), text_(reading.text()), builder_({Format::nltk, reading.tokenization(Tokenization::words)}) {}
 
   Grammar read() && {
-    builder_.reserve_rules(text_.size() / kNltkBytesPerRule);
+    builder_.reserve_appended_rules(text_.size() / kNltkBytesPerRule);
     for (; at_ < text_.size(); ++at_) read_line();
     Grammar grammar = reading_.finish(std::move(builder_));
     if (start_offset_ && !reading_.options().start && grammar.rules_of(grammar.start()).empty()) {
@@ -221,7 +221,7 @@ class NltkReader {
       reading_.fail(at_, fmt::format("this alternative has {} weight, unlike the first; give one to all or to none",
                                      weighted ? "no" : "a"));
     }
-    builder_.add_rule(head, body_, weight.value_or(1));
+    builder_.append_rule(head, body_, weight.value_or(1));
     body_.clear();
   }
 

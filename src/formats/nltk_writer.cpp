@@ -24,9 +24,10 @@ std::string escape_for_nltk(const Symbol& symbol, bool escape_openings) {
   std::string escaped;
   for (std::size_t at = 0; at < name.size();) {
     const auto [code_point, size] = decode(name, at);
-    const bool fits = symbol.terminal ? !is_control(code_point) && !(has_both_quotes && code_point == '"')
+    const bool fits = symbol.terminal ? !is_control(code_point) && (code_point != '"' || !has_both_quotes)
                                       : fits_nltk_nonterminal(code_point, at == 0);
-    if (fits && !(escape_openings && name.substr(at).starts_with(kNltkEscape.opening))) {
+    const bool looks_escaped = escape_openings && name.substr(at).starts_with(kNltkEscape.opening);
+    if (fits && !looks_escaped) {
       escaped += name.substr(at, size);
     } else {
       escaped += kNltkEscape.spell(code_point);

@@ -11,6 +11,17 @@ namespace {
 
 // Nobody reads more, and placing each costs a pass over the text.
 constexpr std::size_t kMaxDiagnostics = 20;
+// Reading takes a few times a file's size in memory for NLTK and BitPar, and up to a hundred times for the others.
+constexpr std::size_t kLargestLexiconMegabytes = 1000;
+constexpr std::size_t kLargestGrammarMegabytes = 32;
+
+void require_readable_size(const Source& source, Format format) {
+  const std::size_t limit =
+      format == Format::nltk || format == Format::bitpar ? kLargestLexiconMegabytes : kLargestGrammarMegabytes;
+  if (source.text.size() <= limit * 1'000'000) return;
+  throw Error(Fault::limit,
+              fmt::format("a grammar in the format {} can have at most {} MB", format_name(format), limit));
+}
 
 SymbolId find_start(const Grammar& grammar, std::string_view wanted) {
   if (const SymbolId start = grammar.find_nonterminal(wanted); start.valid()) return start;
@@ -25,6 +36,7 @@ SymbolId find_start(const Grammar& grammar, std::string_view wanted) {
 
 Reading::Reading(const Source& source, Format format, const ReadOptions& options, std::vector<Diagnostic>& diagnostics)
     : source_(source), format_(format), options_(options), diagnostics_(diagnostics) {
+  require_readable_size(source, format);
   source_.text = without_byte_order_mark(source.text);
   if (text().find('\n') == std::string_view::npos && text().find('\r') != std::string_view::npos) {
     with_line_feeds_ = text();
@@ -60,7 +72,7 @@ void Reading::report(Severity severity, std::size_t offset, std::string message)
 Grammar Reading::finish(GrammarBuilder&& builder, SymbolId start) const {
   require_utf8_outside_comments();
   const Grammar& grammar = builder.so_far();
-  if (grammar.rule_count() == 0) throw Error(Fault::grammar, fmt::format("{} has no rules", quote(source_.name)));
+  if (grammar.rule_count() == 0) fail(0, "there is no rule here");
   if (options_.start && !start.valid()) start = find_start(grammar, *options_.start);
   if (start.valid()) builder.set_start(start);
   return std::move(builder).build();

@@ -33,6 +33,9 @@ class GrammarBuilder {
     return add_rule(head, std::span(body.begin(), body.size()), weight);
   }
   void reserve_rules(std::size_t count);
+  // Several times as quick for a large grammar, since it leaves duplicates for `build` to merge, and so gives no id.
+  void append_rule(SymbolId head, std::span<const SymbolId> body, double weight, Precedence precedence = {});
+  void reserve_appended_rules(std::size_t count);
 
   // All but `rules_of` works on it.
   const Grammar& so_far() const { return grammar_; }
@@ -41,6 +44,8 @@ class GrammarBuilder {
 
  private:
   SymbolId intern(HashIndex<SymbolId>& names, std::string_view name, bool terminal);
+  void group_rules();
+  bool merge_duplicates();
 
   Grammar grammar_;
   HashIndex<RuleId> known_rules_;

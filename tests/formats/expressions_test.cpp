@@ -102,11 +102,12 @@ TEST(W3cEbnf, ReadsRulesAsSpecificationsPrintThem) {
                    "[1]\u00A0a ::= [01] /* c */ [ WFC: No < ]\n[2a] b ::= [^<#x26-#x27\\-] | #x41 \"\\\" [ vc: x ]")),
       "a -> '[01]'; b -> '[^&'\\-<\\\\]' | 'A' '\\'");
   EXPECT_THAT(remarks("g.ebnf", "a ::= 'x' [ a ]"), HasSubstr("read as a class"));
+  EXPECT_THAT(remarks("g.ebnf", "a ::= [sign] (* c *) [0-9] sign ::= '-'"), HasSubstr("1:7: this is read as a class"));
 }
 
 TEST(IsoEbnf, ReadsTheStandardAndItsRelatives) {
   const Grammar iso = load("g.isoebnf",
-                           "(* a (* nested *) comment *) two words = 2 * a digit, (/ '!' /), {'x'}-;\n"
+                           "(* a (* nested *) comment *) two words = 2 * a\n digit, (/ '!' /), {'x'}-;\n"
                            "a  digit = '0' / '1' ! ;");
   EXPECT_EQ(tree_counts(iso, {"01x", "0!xx", "01", "011x"}), "1200");
   EXPECT_EQ(tree_counts(load("g.ebnf", "n = d { d } .\nd = \"0\" … \"9\" ."), {"2024", ""}), "10");

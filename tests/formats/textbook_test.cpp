@@ -44,7 +44,7 @@ TEST(Textbook, ReadsOneGrammarHoweverItIsTyped) {
            "# caf\xE9\nS -> aSb | ε /* \xFF */",
            "S -> a<S>b | ε",
            R"($$S \rightarrow \texttt{a}\,S\,\texttt{b} \;|\; \lambda$$)",
-           "\\begin{array}{lcl} S & \\to & aSb \\\\[2pt] & \\mid & \\varepsilon \\end{array}",
+           R"(\begin{array}{lcl} S & \to & aSb \\[2pt] & \mid & \varepsilon \end{array})",
        }) {
     expect_read_as({{text, "S -> 'a' S 'b' | ε"}});
   }

@@ -39,7 +39,7 @@ TEST(Nltk, PlacesFaults) {
 
 TEST(Bitpar, DividesCountsByTheirHeadsTotal) {
   const ReadOptions options{.lexicon = Source{"g.lex", "she\tNP 1\tV 0.5\r\n\n#\tNP 2\n"}};
-  EXPECT_EQ(listing(load("g.gram", "4 S NP V\n1 NP NP NP\n", options)),
+  EXPECT_EQ(listing(load("g.gram", "3 S NP V\n1 NP NP NP\n1 S NP V\n", options)),
             "S -> NP V [1]; NP -> NP NP [0.25] | 'she' [0.25] | '#' [0.5]; V -> 'she' [1]");
   EXPECT_THAT(refusal("g.gram", "1 S A\nS A", options), HasSubstr("2:1: expected a count"));
   EXPECT_THAT(refusal("g.gram", "1 S A", {.lexicon = Source{"g.lex", "a\tA"}}), HasSubstr("1:4: expected a count"));

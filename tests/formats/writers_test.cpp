@@ -129,7 +129,7 @@ TEST(Readers, SurviveEveryTruncation) {
       {"g.ebnf", "[1] a ::= ([^#x41-#x42é] - 'x')+ #x20 /* c */ [ VC: x ]"},
       {"g.isoebnf", "(* c *) a b = 2 * {'x'}-, ['a' .. 'é'] | (: ? p ? :);"},
       {"g.gbnf", R"(root ::= "\u00e9é\"" [^\x41-\]]{1,2} (. | root)*)"},
-      {"g.y", "%{ x %} %token <t> A \"a\" %left '\\'' %% a: A { '}' } %prec A | \"a\" ; %% x"},
+      {"g.y", R"(%{ x %} %token <t> A "a" %left '\'' %% a: A { '}' } %prec A | "a" ; %% x)"},
       {"g.jff",
        "<structure><type>grammar</type><!-- c "
        "--><production><left>S</left><right>&lt;</right></production></structure>"},

@@ -22,8 +22,7 @@ void push_string(Syntax& syntax, std::string_view matched) {
 
 // %x41, %x41-5A or %x41.42.43.
 void push_numbers(Syntax& syntax, std::string_view matched) {
-  const char radix = static_cast<char>(matched[1] | ' ');
-  const int base = radix == 'x' ? 16 : (radix == 'd' ? 10 : 2);
+  const int base = std::array{2, 10, 16}[std::string_view("bBdDxX").find(matched[1]) / 2];
   for (std::string_view rest = matched.substr(1); !rest.empty();) {
     const std::string_view piece = rest.substr(1, rest.find('.', 1) - 1);
     const std::size_t dash = piece.find('-');
@@ -81,7 +80,7 @@ struct Repetition : sor<Element, On<apply_repeat, Repeat, star<Blank>,
 };
 struct Concatenation : On<&Syntax::make_sequence,
                           Expect<plus<Gap, Repetition>,
-                                 "expected a name, a \"string\" or a value such as %x41; the empty word is \"\"">> {};
+                                 R"(expected a name, a "string" or a value such as %x41; the empty word is "")">> {};
 struct Alternation
     : On<&Syntax::make_choice, Concatenation, star<Gap, sor<one<'/'>, On<warn_of_bar, one<'|'>>>, Concatenation>> {};
 

@@ -161,8 +161,8 @@ class Determiniser {
       seen_[node] = true;
     };
     std::ranges::for_each(targets, reach);
-    for (std::size_t done = 0; done < closure.size(); ++done)
-      std::ranges::for_each(source_.nodes[closure[done]].free_moves, reach);
+    for (std::size_t done = 0; done < closure.size();)
+      std::ranges::for_each(source_.nodes[closure[done++]].free_moves, reach);
     for (const NodeId node : closure) seen_[node] = false;
     std::ranges::sort(closure);
     allowance_.spend(kNodeSteps + closure.size());

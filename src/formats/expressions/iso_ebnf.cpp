@@ -62,9 +62,12 @@ struct Letter : sor<alnum, one<'_'>, utf8::range<0xC0, 0x1FFF>, utf8::range<0x30
 struct Word : seq<plus<Letter>, star<one<'-'>, plus<Letter>>> {};
 struct AngleName : seq<one<'<'>, plus<not_one<'<', '>', '\n'>>, one<'>'>> {};
 struct Head : sor<AngleName, list<Word, plus<Blank>>> {};
-struct Name : sor<AngleName, seq<Word, opt<Holds<&Parse::allows_blanks_in_names>, star<plus<Blank>, Word>>>> {};
 struct Definer : sor<string<':', ':', '='>, string<':', '='>, one<'='>, seq<plus<one<'-'>>, one<'>'>>,
                      utf8::one<0x2192>, seq<one<':'>, not_at<one<')'>>>> {};
+struct NextRule : seq<Holds<opens_line>, Head, Gap, Definer> {};
+struct Name
+    : sor<AngleName, seq<Word, opt<Holds<&Parse::allows_blanks_in_names>, star<plus<Space>, not_at<NextRule>, Word>>>> {
+};
 
 template <char kMark>
 struct QuotedCharacter : seq<one<kMark>, utf8::any, one<kMark>> {};
@@ -80,7 +83,7 @@ struct Primary
           On<&Syntax::push_quoted, sor<Quoted<'"'>, Quoted<'\''>, Quoted<'`'>>>,
           On<&Syntax::push_prose, Closed<one<'?'>, until<one<'?'>>, "this special sequence has no closing '?'">>,
           seq<at<one<'['>, alnum, one<'-'>, alnum, sor<one<']'>, seq<alnum, one<'-'>>, one<'_'>>>,
-              Fail<"here '[ ]' is an option; write a range as \"a\" .. \"z\"">>,
+              Fail<"here '[ ]' is an option; write a range as 'a' .. 'z'">>,
           On<&Syntax::make_option, sor<Bracketed<one<'['>, one<']'>, "expected ']'">,
                                        Bracketed<string<'(', '/'>, string<'/', ')'>, "expected '/)'">>>,
           On<&Syntax::make_star, sor<Bracketed<one<'{'>, one<'}'>, "expected '}'">,
@@ -88,8 +91,7 @@ struct Primary
           Bracketed<one<'('>, one<')'>, "expected ')'">> {};
 struct Factor
     : sor<On<apply_count, plus<digit>, Gap, one<'*'>, Expect<seq<Gap, Primary>, "expected what is to be repeated">>,
-          seq<not_at<Holds<opens_line>, Head, Gap, Definer>, Primary,
-              star<On<&Syntax::apply_postfix, one<'?', '*', '+'>>>>> {};
+          seq<not_at<NextRule>, Primary, star<On<&Syntax::apply_postfix, one<'?', '*', '+'>>>>> {};
 struct Exception
     : On<&Syntax::make_difference, one<'-'>, not_at<one<'>'>>, On<&Syntax::make_sequence, opt<Gap, Factor>>> {};
 struct Term : seq<Factor, star<Gap, Exception>> {};

@@ -142,10 +142,11 @@ GrammarBuilder PlainRules::assemble(std::span<const SymbolId> heads) const {
       }
       return copies[symbol] = builder.copy_symbol(renamed);
     };
-    for (std::size_t done = 0; done < family.size(); ++done) {
-      for (Body body : bodies_[family[done]]) {
+    for (std::size_t done = 0; done < family.size();) {
+      const SymbolId member = family[done++];
+      for (Body body : bodies_[member]) {
         std::ranges::transform(body, body.begin(), copy);
-        builder.add_rule(copies[family[done]], body);
+        builder.add_rule(copies[member], body);
       }
     }
   }

@@ -1,4 +1,6 @@
 // Parses the EBNF of the XML recommendation and other W3C specifications, with their rule numbers and constraints.
+#include <unordered_set>
+
 #include "formats/expressions/character_class.h"
 #include "formats/peg.h"
 
@@ -19,16 +21,31 @@ void push_code_point(Syntax& syntax, std::string_view matched) {
   syntax.push_characters(matched, CharSet(std::vector{syntax.make_range(matched, code_point, code_point)}));
 }
 
-void check_class(Syntax& syntax, std::string_view matched) {
-  for (const std::string_view escape : {"\\n", "\\t", "\\r", "\\d", "\\s", "\\w"}) {
-    if (matched.find(escape) == std::string_view::npos) continue;
-    syntax.warn(matched, "in W3C EBNF a backslash is just a backslash; a line feed is #xA, and a tab #x9");
+struct Parse : Syntax {
+  using Syntax::Syntax;
+  void record_class(std::string_view matched) { classes.push_back(matched); }
+
+  std::vector<std::string_view> classes;
+};
+
+// Other notations write `[\n]` for a line feed, and `[sign]`, `[ a b ]` or `["-"]` for an option.
+void warn_of_other_notations(Parse& parse) {
+  std::unordered_set<std::string_view> heads;
+  for (const Definition& definition : parse.definitions()) heads.insert(definition.name);
+  for (const std::string_view matched : parse.classes) {
+    const std::string_view inner = Syntax::inside(matched);
+    for (const std::string_view escape : {"\\n", "\\t", "\\r", "\\d", "\\s", "\\w"}) {
+      if (inner.find(escape) == std::string_view::npos) continue;
+      parse.warn(matched, "in W3C EBNF a backslash is just a backslash; a line feed is #xA, and a tab #x9");
+    }
+    if (inner.size() < 3) continue;
+    const bool padded = inner.front() == ' ' && inner.back() == ' ';
+    const bool quoted =
+        (inner.front() == '"' || inner.front() == '\'') && inner.find(inner.front(), 2) != std::string_view::npos;
+    if (padded || quoted || heads.contains(inner)) {
+      parse.warn(matched, "this is read as a class of characters; for an option write ( )?, or say --from iso-ebnf");
+    }
   }
-  const bool padded = matched.size() > 4 && matched[1] == ' ' && matched[matched.size() - 2] == ' ';
-  const bool quoted = matched.size() > 4 && (matched[1] == '"' || matched[1] == '\'') &&
-                      matched.find(matched[1], 3) != std::string_view::npos;
-  if (padded || quoted)
-    syntax.warn(matched, "this is read as a class of characters; for an option write ( )?, or say --from iso-ebnf");
 }
 
 struct Word : sor<alnum, one<'_'>, utf8::range<0xC0, 0x1FFF>, utf8::range<0x3040, 0xD7FF>> {};
@@ -40,7 +57,8 @@ struct Constraint : seq<one<'['>, star<Blank>, sor<istring<'w', 'f', 'c'>, istri
 // Where some tools divide a grammar's tokens from its other rules.
 struct Divider : sor<TAO_PEGTL_STRING("@terminals"), TAO_PEGTL_STRING("<?TOKENS?>")> {};
 struct LineComment : Comment<sor<two<'/'>, seq<one<'#'>, not_at<one<'x'>, xdigit>>>, RestOfLine> {};
-struct Gap : star<sor<Space, BlockComment, LineComment, Constraint, Divider>> {};
+struct IsoComment : Comment<Closed<string<'(', '*'>, until<string<'*', ')'>>, "this comment is not closed">> {};
+struct Gap : star<sor<Space, BlockComment, IsoComment, LineComment, Constraint, Divider>> {};
 
 // `[12]` or `[4a]`, with the rule's name on the same line.
 struct Number : seq<one<'['>, plus<sor<alnum, one<'.'>>>, one<']'>, star<Blank>> {};
@@ -50,8 +68,8 @@ struct Choice;
 struct Primary
     : sor<On<&Syntax::push_name, Name>, On<&Syntax::push_quoted, sor<Quoted<'"'>, Quoted<'\''>>>,
           On<push_code_point, string<'#', 'x'>, plus<xdigit>>,
-          On<check_class, On<push_class<read_character>,
-                             Closed<one<'['>, until<one<']'>, not_one<'\n'>>, "this '[' has no ']' on its line">>>,
+          On<&Parse::record_class, On<push_class<read_character>, Closed<one<'['>, until<one<']'>, not_one<'\n'>>,
+                                                                         "this '[' has no ']' on its line">>>,
           seq<one<'('>, Nested<Choice>, Expect<seq<Gap, one<')'>>, "expected ')'">>> {};
 struct Item : seq<not_at<RuleStart>, Primary, star<Gap, On<&Syntax::apply_postfix, one<'?', '*', '+'>>>> {};
 struct Difference : seq<Item, star<Gap, On<&Syntax::make_difference, one<'-'>,
@@ -68,9 +86,10 @@ struct File : seq<Gap, star<Rule, Gap>,
 }  // namespace w3c
 
 Syntax parse_w3c_ebnf(Reading& reading) {
-  Syntax syntax(reading, Format::ebnf);
-  peg::parse_text<w3c::File>(syntax);
-  return syntax;
+  w3c::Parse parse(reading, Format::ebnf);
+  peg::parse_text<w3c::File>(parse);
+  w3c::warn_of_other_notations(parse);
+  return parse;
 }
 
 }  // namespace cyk::expressions

@@ -90,7 +90,7 @@ class Cleaner {
 
   bool is_prime() const {
     const char32_t before = last_emitted();
-    if (ahead() != '\'' || !(is_letter_or_digit(before) || before == '\'')) return false;
+    if (ahead() != '\'' || (!is_letter_or_digit(before) && before != '\'')) return false;
     const char32_t inside = ahead(1);
     return ahead(2) != '\'' || is_word_character(inside) || is_space(inside) || inside == '\'';
   }

@@ -33,7 +33,8 @@ void refuse_bar_in_brackets(const Page& page, Text body) {
       continue;
     }
     // In `( | a | b | )` the brackets are alternatives themselves.
-    if (bracket.inner_bar < before && !(bracket.touches_bar && body[before] == '|')) {
+    const bool are_alternatives = bracket.touches_bar && body[before] == '|';
+    if (bracket.inner_bar < before && !are_alternatives) {
       page.fail(body.substr(bracket.inner_bar), "a '|' inside brackets: {}, or quote whichever are terminals",
                 kEbnfAdvice);
     }

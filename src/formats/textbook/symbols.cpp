@@ -107,7 +107,8 @@ class SymbolCutter {
     HeadId head = draft_.heads_by_text.find(whole);
     if (!head.valid() && has_angle_heads_)
       head = draft_.heads_by_text.find(U'<' + std::u32string(trimmed(inner)) + U'>');
-    if (!head.valid() && (head = draft_.heads_by_text.find(inner)).valid()) {
+    if (!head.valid() && draft_.heads_by_text.find(inner).valid()) {
+      head = draft_.heads_by_text.find(inner);
       page_.note(whole, "{} is read as the nonterminal {}; quote '<' and '>' if they are terminals", page_.show(whole),
                  page_.show(inner));
     }
