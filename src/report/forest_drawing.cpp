@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "report/drawing.h"
@@ -79,14 +80,37 @@ class ForestLayout {
     std::vector<std::size_t> order(forest_.nodes.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t id) { return std::tuple(layers_[id], middle(id), id); });
+    members_.resize(top_layer + 1);
     double free_from = 0;
     for (std::size_t i = 0; i < order.size(); ++i) {
       const std::size_t id = order[i];
       if (i == 0 || layers_[order[i - 1]] != layers_[id]) free_from = kForestMargin;
       const double x = std::max(pitch * middle(id) / 2, free_from + widths_[id] / 2);
       centres_[id] = {x, kNodeHeight + kLayerHeight * (top_layer - layers_[id])};
+      members_[layers_[id]].push_back(id);
       free_from = x + widths_[id] / 2 + kNodeGap;
     }
+  }
+
+  // Straight, but round any node in between, to which it would otherwise seem to lead.
+  std::vector<Point> route(Point from, std::size_t from_layer, std::size_t child) const {
+    const Point to{centres_[child].x, centres_[child].y - kNodeHeight / 2};
+    std::vector<Point> points{from};
+    for (std::size_t layer = from_layer - 1; layer > layers_[child]; --layer) {
+      const Point last = points.back();
+      const double slope = (to.x - last.x) / (to.y - last.y);
+      for (const std::size_t other : members_[layer]) {
+        const Point centre = centres_[other];
+        const double miss = last.x + slope * (centre.y - last.y) - centre.x;
+        const double clearance = widths_[other] / 2 + kNodeGap / 3;
+        if (std::abs(miss) >= clearance + std::abs(slope) * kNodeHeight / 2) continue;
+        const double x = centre.x + std::copysign(clearance, miss);
+        points.insert(points.end(), {{x, centre.y - kNodeHeight / 2 - 4}, {x, centre.y + kNodeHeight / 2 + 4}});
+        break;
+      }
+    }
+    points.push_back(to);
+    return points;
   }
 
   void draw_alternative(std::size_t id, std::size_t number) {
@@ -107,7 +131,7 @@ class ForestLayout {
     for (const std::size_t child : alternatives[number]) {
       const Point to = centres_[child];
       if (layers_[child] < layers_[id]) {
-        drawing_.strokes.push_back({{from, {to.x, to.y - kNodeHeight / 2}}, colour});
+        drawing_.strokes.push_back({route(from, layers_[id], child), colour});
       } else {
         const double side = std::min(centres_[id].x - widths_[id] / 2, to.x - widths_[child] / 2) - kNodeGap / 2;
         drawing_.strokes.push_back({{from, {side, from.y + 4}, {side, to.y}, to}, colour, true});
@@ -117,6 +141,7 @@ class ForestLayout {
 
   const ForestFigure& forest_;
   std::vector<std::size_t> layers_;
+  std::vector<std::vector<std::size_t>> members_;  // of each layer
   std::vector<Point> centres_;
   std::vector<double> widths_;
   Drawing drawing_;

@@ -13,9 +13,12 @@ namespace {
 
 constexpr std::size_t kLineCharacters = 90;
 
-std::string tikz_colour(std::string_view hex) {
+// Mixed with white, unless `strength` is 1.
+std::string tikz_colour(std::string_view hex, double strength = 1) {
   if (hex.empty()) return "black";
-  const auto channel = [&](std::size_t i) { return std::stoi(std::string(hex.substr(1 + 2 * i, 2)), nullptr, 16); };
+  const auto channel = [&](std::size_t i) {
+    return 255 - static_cast<int>(strength * (255 - std::stoi(std::string(hex.substr(1 + 2 * i, 2)), nullptr, 16)));
+  };
   return fmt::format("{{rgb,255:red,{};green,{};blue,{}}}", channel(0), channel(1), channel(2));
 }
 
@@ -59,7 +62,7 @@ class TikzPicture {
     std::string options = box.outlined ? "draw" : "draw=none";
     if (box.rounded) options += fmt::format(", rounded corners={:.2f}pt", 4 * scale_);
     if (const std::string_view tint = mark_colour(box.mark); !tint.empty()) {
-      options += ", fill=" + tikz_colour(tint) + ", fill opacity=0.22";
+      options += ", fill=" + tikz_colour(tint, 0.22);
     } else if (box.outlined && box.rounded) {
       options += ", fill=white";
     }
@@ -72,14 +75,14 @@ class TikzPicture {
 };
 
 // Narrow columns keep their natural width, and the others share what is left of the line and wrap.
-std::string column_types(const std::vector<std::size_t>& widths) {
+std::string column_types(const std::vector<std::size_t>& widths, std::size_t taken = 0) {
   constexpr std::size_t kGap = 3;
   const auto total_if_capped = [&](std::size_t cap) {
     return std::accumulate(widths.begin(), widths.end(), std::size_t{0},
                            [&](std::size_t sum, std::size_t width) { return sum + std::min(width, cap) + kGap; });
   };
   std::size_t cap = kLineCharacters;
-  while (cap > 6 && total_if_capped(cap) > kLineCharacters) --cap;
+  while (cap > 6 && taken + total_if_capped(cap) > kLineCharacters) --cap;
   std::string types;
   for (const std::size_t width : widths) {
     types += width <= cap
@@ -89,11 +92,17 @@ std::string column_types(const std::vector<std::size_t>& widths) {
   return types;
 }
 
-std::string long_table(const std::string& columns, const std::string& rows) {
+// Only a long table may break across pages. It is measured in one piece, so that one run of LaTeX aligns it.
+std::string latex_table(const std::string& columns, const std::string& rows) {
+  constexpr std::ptrdiff_t kLongestUnbroken = 16;
   if (rows.empty()) return "";
+  const auto height = std::ranges::count(rows, '\n');
+  if (height <= kLongestUnbroken) {
+    return fmt::format("\\nopagebreak\\hspace*{{1.5em}}\\begin{{tabular}}[t]{{@{{}}{}@{{}}}}\n{}\\end{{tabular}}\n",
+                       columns, rows);
+  }
   return fmt::format(
-      "{{\\setlength{{\\LTleft}}{{1.5em}}\\setlength{{\\LTpre}}{{\\smallskipamount}}\\setlength{{\\LTpost}}{{"
-      "\\smallskipamount}}\n"
+      "{{\\setlength{{\\LTleft}}{{1.5em}}\\setlength{{\\LTpre}}{{0pt}}\\setlength{{\\LTpost}}{{0pt}}\\LTchunksize=500\n"
       "\\begin{{longtable}}{{@{{}}{}@{{}}}}\n{}\\end{{longtable}}}}\n",
       columns, rows);
 }
@@ -134,9 +143,8 @@ std::string latex_of(const RuleListing& listing) {
                           print(bodies[i]), i == 0 ? latex_text(marked(line.note, Mark::faint)) : "");
     }
   }
-  // The heads take their room but never wrap.
-  const std::size_t head_width = std::min<std::size_t>(widths[0] + 3, 6);
-  return long_table("c@{\\ }r@{\\ }c@{\\ }" + column_types({head_width, widths[1], widths[2]}).substr(1), rows);
+  constexpr std::size_t kSignsAndIndent = 10;
+  return latex_table("c@{\\ }r@{\\ }c@{\\ }" + column_types({widths[1], widths[2]}, widths[0] + kSignsAndIndent), rows);
 }
 
 std::string latex_of(const Grid& grid) {
@@ -157,11 +165,11 @@ std::string latex_of(const Grid& grid) {
     }
     return out;
   };
-  std::string rows = grid.header.empty() ? ""
-                                         : print_row({grid.header.begin(), grid.header.end()}) +
-                                               "\\hline\\noalign{\\smallskip}\\endhead\n";
+  std::string rows = grid.header.empty()
+                         ? ""
+                         : print_row({grid.header.begin(), grid.header.end()}) + "\\hline\\noalign{\\smallskip}\n";
   for (const std::vector<Cell>& row : grid.rows) rows += print_row(row);
-  return widths.empty() ? "" : long_table(column_types(widths), rows);
+  return widths.empty() ? "" : latex_table(column_types(widths), rows);
 }
 
 std::string latex_of(const Drawing& drawing) { return drawing.labels.empty() ? "" : TikzPicture(drawing).print(); }

@@ -33,7 +33,7 @@ constexpr auto kMathSpellings = std::to_array<Spelling>({
     {U'Γ', "\\Gamma"}, {U'Δ', "\\Delta"}, {U'Θ', "\\Theta"}, {U'Λ', "\\Lambda"}, {U'Ξ', "\\Xi"}, {U'Π', "\\Pi"},
     {U'Σ', "\\Sigma"}, {U'Φ', "\\Phi"}, {U'Ψ', "\\Psi"}, {U'Ω', "\\Omega"},
     {'<', "<"}, {'>', ">"}, {'|', "|"}, {'{', "\\{"}, {'}', "\\}"}, {'\\', "\\backslash"}, {'$', "\\mathdollar"},
-    {'*', "*"},
+    {'*', "{}^*"},
 });
 
 // The braces keep a bracket from being read as an option, and two characters from fusing into another.

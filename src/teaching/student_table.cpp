@@ -57,7 +57,10 @@ class SheetReader {
   SheetReader(const Source& source, const CykTable& right, std::optional<Layout> layout)
       : source_(source), right_(right), layout_(layout), tokens_(right.size()), right_cells_(tokens_) {
     for_each_cell(tokens_, [&](CellSpan span) { right_cells_[span] = right.cell(span); });
-    for (const std::string_view line : split_lines(without_byte_order_mark(source.text))) {
+    // Some spreadsheets end a line with a lone carriage return.
+    for (std::string_view rest = without_byte_order_mark(source.text); !rest.empty();) {
+      const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
       if (!trim(line).empty() && !is_ruling(line) && !note_verdict(line)) lines_.push_back(line);
     }
   }

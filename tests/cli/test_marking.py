@@ -1,0 +1,145 @@
+"""`table --check`: tables filled in with each of the usual mistakes, and written in each of the usual ways."""
+
+import pytest
+
+RULES = [("S", "AB"), ("S", "BC"), ("A", "BA"), ("A", "a"), ("B", "CC"), ("B", "b"), ("C", "AB"), ("C", "a")]
+
+
+def fill(rules, word, splits=list, pair=lambda left, right: left + right, keep=sorted):
+    """Rows by length, as a student fills them in who follows the algorithm but for the given habits."""
+    rows = [[keep({head for head, body in rules if body == letter}) for letter in word]]
+    for length in range(2, len(word) + 1):
+        row = []
+        for start in range(len(word) - length + 1):
+            halves = [(rows[at - 1][start], rows[length - at - 1][start + at]) for at in splits(range(1, length))]
+            pairs = {pair(left, right) for lefts, rights in halves for left in lefts for right in rights}
+            row.append(keep({head for head, body in rules if body in pairs}))
+        rows.append(row)
+    return rows
+
+
+def typed(rows, cell=lambda symbols: ",".join(symbols) or "-", gap="  "):
+    return "".join(gap.join(map(cell, row)) + "\n" for row in rows)
+
+
+def braced(symbols):
+    return "{" + ", ".join(symbols) + "}" if symbols else "∅"
+
+
+@pytest.fixture
+def check(cyk, tmp_path):
+    def run(text, *options, rules=RULES, word="baaba", name="table.txt", program=cyk.json):
+        (tmp_path / name).write_bytes(text.encode())
+        grammar = "\n".join(f"{head} -> {' '.join(body)}" for head, body in rules)
+        return program("table", "-e", grammar, word, "--check", tmp_path / name, *options)
+
+    return run
+
+
+def first_errors(line):
+    return {cell["mistake"] for cell in line["wrong_cells"]} - {"consequence"}
+
+
+@pytest.mark.parametrize("word", ["baaba", "ababa", "baabab"])
+@pytest.mark.parametrize(
+    ("habit", "mistake"),
+    [
+        ({"splits": lambda splits: splits[:1]}, "one-split"),
+        ({"splits": lambda splits: splits[-1:]}, "one-split"),
+        ({"pair": lambda left, right: right + left}, "swapped"),
+        ({"keep": lambda symbols: sorted(symbols)[:1]}, "kept-one"),
+        ({"keep": lambda symbols: sorted(symbols)[-1:]}, "kept-one"),
+    ],
+)
+def test_a_habit_is_named(check, word, habit, mistake):
+    (line,) = check(typed(fill(RULES, word, **habit)), word=word)
+    assert first_errors(line) == {mistake}
+
+
+def test_an_invented_match_is_named(check):
+    (line,) = check(typed(fill([*RULES, ("B", "BB")], "baaba")))
+    assert first_errors(line) == {"invented-match"}
+    assert (line["wrong_cells"][0]["given"], line["wrong_cells"][0]["expected"]) == (["B"], [])
+
+
+@pytest.mark.parametrize("rules", [[("S", "ASB"), ("S", "AB"), ("A", "a"), ("B", "b")], [("S", "aSb"), ("S", "ab")]])
+def test_running_cyk_as_if_the_grammar_were_in_cnf_is_named(check, rules):
+    (line,) = check(typed(fill(rules, "aabb")), rules=rules, word="aabb")
+    assert first_errors(line) == {"not-cnf"}
+
+
+def test_looking_for_the_start_in_the_bottom_row_is_named(check):
+    table = typed(fill(RULES, "baaba"))
+    assert check(table + "Rejected: there is no S\n")[0]["verdict_mistake"] == "bottom-row"
+    assert check(table + "So the word is accepted.\n")[0]["correct"]
+
+
+def test_consequences_are_told_from_first_errors(cyk):
+    done = cyk("table", "examples/textbook.txt", "baaba", "--check", "examples/my-table.txt")
+    assert done.returncode == 1
+    (line,) = cyk.json("table", "examples/textbook.txt", "baaba", "--check", "examples/my-table.txt")
+    marks = [(cell["row"], cell["column"], cell["mistake"]) for cell in line["wrong_cells"]]
+    assert marks == [(3, 3, "one-split"), (4, 2, "consequence"), (5, 1, "consequence")]
+
+
+def spreadsheet(rows, gap, empty="", indent=False):
+    def cell(symbols):
+        return f'"{",".join(symbols)}"' if len(symbols) > 1 else "".join(symbols) or empty
+
+    padded = ([[""] * (5 - len(row)), list(map(cell, row))][:: 1 if indent else -1] for row in rows)
+    return "".join(gap.join(first + second) + "\r\n" for first, second in padded)
+
+
+def by_start(rows):
+    return [[row[start] for row in rows[: len(rows) - start]] for start in range(len(rows))]
+
+
+WRITINGS = {
+    "commas.txt": typed,
+    "top-first.txt": lambda rows: typed(rows[::-1]),
+    "braces.txt": lambda rows: typed(rows, braced, " "),
+    "loose-commas.txt": lambda rows: typed(rows, lambda symbols: ", ".join(symbols) or "–"),
+    "runs.txt": lambda rows: typed(rows[::-1], lambda symbols: "".join(symbols) or "Ø"),
+    "titled.txt": lambda rows: "My table for S\n\nb a a b a\n" + typed(rows),
+    "numbered.txt": lambda rows: "".join(f"length {i + 1}: {typed([row])}" for i, row in enumerate(rows)),
+    "bars.txt": lambda rows: typed(rows, " ".join, " | "),
+    "tabs.txt": lambda rows: typed(rows[::-1], ", ".join, "\t"),
+    "sheet.csv": lambda rows: "\ufeffb,a,a,b,a\r\n" + spreadsheet(rows, ","),
+    "sheet-top-first.csv": lambda rows: "CYK table,,,,\r\n,,,,\r\n" + spreadsheet(rows[::-1], ",", "∅"),
+    "semicolons.csv": lambda rows: "sep=;\r\n" + spreadsheet(rows[::-1], ";"),
+    "mac.csv": lambda rows: spreadsheet(rows, ",").replace("\n", ""),
+    "matrix.csv": lambda rows: spreadsheet(by_start(rows), ",", indent=True),
+    "square.txt": lambda rows: typed([[[]] * (5 - len(row)) + row for row in by_start(rows)]),
+}
+
+
+@pytest.mark.parametrize("name", WRITINGS)
+def test_a_table_is_read_however_it_is_written(check, name):
+    rows = fill(RULES, "baaba")
+    assert check(WRITINGS[name](rows), name=name)[0]["correct"]
+    rows[4][0] = []
+    (line,) = check(WRITINGS[name](rows), name=name)
+    assert [(cell["start"], cell["end"], cell["given"]) for cell in line["wrong_cells"]] == [(0, 5, [])]
+
+
+@pytest.mark.parametrize("layout", ["pyramid", "staircase", "matrix"])
+@pytest.mark.parametrize("output_format", ["text", "markdown"])
+@pytest.mark.parametrize("word", ["b", "ab", "aabb", "baaba"])
+def test_a_printed_table_is_marked_right(cyk, check, layout, output_format, word):
+    printed = cyk("table", "examples/textbook.txt", word, "--layout", layout, "--format", output_format).stdout
+    assert check(printed, word=word, program=cyk).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "has 0 rows"),
+        ("B AC AC B AC\nAS B CS AS\nB B\n- ACS\nACS\n", ":3:1: this row has 2 cells, but needs 3"),
+        ("B AC AC B AC\nAS B CS AS\n- B Z\n- ACS\nACS\n", ":3:5: 'Z' is no nonterminal"),
+        ("B AC AC B AC\nAS B CS AS\n- B B\n- ACS\n", "has 4 rows"),
+    ],
+)
+def test_an_unreadable_table_is_refused_with_its_place(cyk, check, text, message):
+    done = check(text, program=cyk)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr

@@ -1,0 +1,104 @@
+"""Every format is read back by a real reader of it, and the user's symbols must still be text."""
+
+import subprocess
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+TOKENS = ["<b>", "_", "$", "|", '"', "&amp;", "\\N", "%", "#", "{", "~", "^", "`", "[", "é", "中"]
+WORD = " ".join(TOKENS)
+GRAMMAR = ["-e", "S -> X_1 | <a&b>\n<a&b> -> X_1\nX_1 -> " + " ".join(f"'{token}'" for token in TOKENS)]
+TEXTBOOK = ["examples/textbook.txt", "baaba"]
+FIGURES = [["parse", *GRAMMAR, WORD, "--all"], ["parse", *GRAMMAR, WORD, "--forest"]]
+REPORTS = [
+    *FIGURES,
+    ["parse", *GRAMMAR, WORD, "--cnf", "--derivation", "left"],
+    ["parse", "-e", "S -> S S | a | ε", "aa", "--forest"],
+    ["parse", "-e", "S -> a S | a", "a" * 300],
+    ["table", *GRAMMAR, WORD, "--cell", "16,1"],
+    ["table", *TEXTBOOK, "--explain", "--layout", "matrix"],
+    ["table", *TEXTBOOK, "--check", "examples/my-table.txt"],
+    ["table", "-e", "S -> S S [0.4] | a [0.6]", "aaa", "--explain"],
+    ["cnf", *GRAMMAR, "--steps"],
+    ["convert", "-e", "S -> aSb | ε", "ab", "--form", "pda"],
+    ["pump", "-e", "S -> aSb | ε", "aabb"],
+    ["info", "-e", "E -> E+E | n"],
+    ["exercise", "--seed", "1", "--solution"],
+]
+
+
+def tool(*command, **options):
+    done = subprocess.run(
+        command, capture_output=True, text=True, errors="replace", timeout=120, check=False, **options
+    )
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr
+    return done.stdout
+
+
+def printed(cyk, words, output_format):
+    done = cyk(*words, "--format", output_format)
+    assert done.returncode <= 1, done.stderr
+    return done.stdout
+
+
+def svg_labels(svg):
+    return {"".join(text.itertext()) for text in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")}
+
+
+def test_latex_compiles_within_the_margins_and_keeps_symbols_as_text(cyk, tmp_path):
+    parts = [printed(cyk, words, "latex").partition("\\begin{document}") for words in REPORTS]
+    bodies = [body.replace("\\end{document}", "\\clearpage") for _, _, body in parts]
+    (tmp_path / "all.tex").write_text("".join([*parts[0][:2], *bodies, "\\end{document}"]))
+    log = tool("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex", cwd=tmp_path)
+    assert "Overfull" not in log
+    assert "Missing character" not in (tmp_path / "all.log").read_text(errors="replace")
+    first_page = tool("pdftotext", "-l", "1", "all.pdf", "-", cwd=tmp_path)
+    assert [token for token in TOKENS if token.isascii() and token not in first_page] == []
+
+
+@pytest.mark.parametrize("words", FIGURES, ids=["trees", "forest"])
+def test_svg_and_dot_keep_symbols_as_text(cyk, words):
+    assert svg_labels(printed(cyk, words, "svg")) >= set(TOKENS)
+    assert svg_labels(tool("dot", "-Tsvg", input=printed(cyk, words, "dot"))) >= set(TOKENS)
+
+
+def test_a_forest_with_cycles_is_drawn(cyk):
+    cyclic = ["parse", "-e", "S -> S S | a | ε", "aa", "--forest"]
+    assert "S0,2" in svg_labels(printed(cyk, cyclic, "svg"))
+    assert "S 0,2" in svg_labels(tool("dot", "-Tsvg", input=printed(cyk, cyclic, "dot")))
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.texts = set(), set(), set()
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attrs)
+
+    def handle_data(self, data):
+        self.texts.add(data)
+
+
+@pytest.mark.parametrize("words", [words for words in REPORTS if WORD in words], ids=lambda words: words[-1])
+def test_html_is_self_contained_and_keeps_symbols_as_text(cyk, words):
+    page = Page(printed(cyk, words, "html"))
+    assert page.texts >= set(TOKENS)
+    assert not page.tags & {"b", "script", "link", "img"}
+    assert not page.attributes & {"src", "href"}
+
+
+def test_markdown_keeps_a_bar_inside_its_cell(cyk):
+    table = printed(cyk, ["table", "-e", "X_1 -> '|' '`'", "| `"], "markdown")
+    assert "|  | `\\|` | `` ` `` |" in table
+    assert "X\\_1" in table
+
+
+@pytest.mark.parametrize("option", [["--draw"], ["--forest"], ["--derivation", "left"]])
+def test_a_picture_too_large_to_read_is_refused(cyk, option):
+    done = cyk("parse", "-e", "S -> a S | a", "a" * 20000, *option)
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "too large to draw" in done.stderr

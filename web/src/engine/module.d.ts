@@ -1,0 +1,9 @@
+// What Emscripten makes of web/engine/bindings.cpp.
+declare module "@engine/cyk.js" {
+  export interface Engine {
+    run(command: string, args: [string, string][], files: [string, string][], standalone: boolean): string;
+  }
+  export default function createEngine(options: {
+    instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): object;
+  }): Promise<Engine>;
+}

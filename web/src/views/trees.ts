@@ -1,0 +1,127 @@
+// The trees of the chosen input, a page each, and its split by the pumping lemma.
+import { button, div, element, failureIn, labelled, options, report, setAvailable } from "../dom";
+import { html, json, onInput } from "../engine/commands";
+import { Lane, type Run } from "../engine/lane";
+import type { Pumping } from "../engine/protocol";
+import { currentInput, type Store, type Work } from "../work";
+import type { View } from "./view";
+
+const MAX_COPIES = 6;
+
+function pumpedWord(pumping: Pumping, copies: number): HTMLElement {
+  const part = (name: "u" | "v" | "x" | "y" | "z") => {
+    const tokens = pumping[name] ?? [];
+    const shown = element("span", { className: `part ${name}` }, element("code", {}, tokens.join(" ")), element("var", {}, name));
+    return Array.from({ length: tokens.length === 0 ? 0 : name === "v" || name === "y" ? copies : 1 }, () => shown.cloneNode(true));
+  };
+  const parts = (["u", "v", "x", "y", "z"] as const).flatMap(part);
+  const word = pumping.pumped?.[copies]?.accepted ? "accepted" : "rejected";
+  return div("pumped", ...(parts.length > 0 ? parts : ["ε"]), element("b", { className: word }, word));
+}
+
+function pumpControls(pumping: Pumping): HTMLElement {
+  const slider = element("input", { type: "range", min: "0", max: String(MAX_COPIES), value: "1" });
+  const count = element("span", { className: "counter" });
+  const word = element("div", { ariaLive: "polite" });
+  const paint = () => {
+    count.textContent = `i = ${slider.value}`;
+    word.replaceChildren(pumpedWord(pumping, slider.valueAsNumber));
+  };
+  slider.oninput = paint;
+  paint();
+  return div("", div("controls", labelled("Copies of v and y", slider), count), word);
+}
+
+export class TreesView implements View {
+  private readonly previous = button("Previous", () => this.turnTo(this.index - 1));
+  private readonly next = button("Next", () => this.turnTo(this.index + 1));
+  private readonly counter = element("span", { className: "counter wide", ariaLive: "polite" });
+  private readonly besideCnf = element("input", { type: "checkbox", onchange: () => this.turnTo(this.index) });
+  private readonly derivation = element("select", { onchange: () => this.turnTo(this.index) }, ...options({ left: "leftmost", right: "rightmost", "": "none" }));
+  private readonly controls = div("controls", this.previous, this.counter, this.next, labelled("Beside its CNF tree", this.besideCnf), labelled("Derivation", this.derivation));
+  private readonly tree = div("tree");
+  private readonly pumpResult = div("");
+  private readonly pump = element("details", { ontoggle: () => this.showPumping() }, element("summary", {}, "The pumping lemma"), this.pumpResult);
+  private readonly forestResult = div("");
+  private readonly forest = element("details", { ontoggle: () => this.showForest() }, element("summary", {}, "All trees as one forest"), this.forestResult);
+  readonly root = div("trees-view", this.controls, this.tree, this.pump, this.forest);
+
+  private readonly pumpLane = new Lane();
+  private readonly forestLane = new Lane();
+  /** Decimal digits or "infinite", once it is known. */
+  private count?: string;
+  private index = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly lane: Lane,
+  ) {}
+
+  dependsOn(work: Work): unknown {
+    return [currentInput(work), work.order];
+  }
+
+  show(): void {
+    this.count = undefined;
+    this.turnTo(0);
+    this.showPumping();
+    this.showForest();
+  }
+
+  leave(): void {
+    this.pumpLane.stop();
+    this.forestLane.stop();
+  }
+
+  private hasTree(index: number): boolean {
+    if (index <= 0) return index === 0;
+    return this.count === "infinite" || BigInt(index) < BigInt(this.count ?? 0);
+  }
+
+  private turnTo(index: number): void {
+    if (!this.hasTree(index)) return;
+    this.index = index;
+    this.lane.start(
+      (run) => this.drawTree(run),
+      (error) => {
+        this.paintPager();
+        failureIn(this.tree)(error);
+      },
+    );
+  }
+
+  private async drawTree(run: Run): Promise<void> {
+    const { work } = this.store;
+    this.count ??= (await json<{ count: string }>(run, onInput(work, "count", {}))).count;
+    this.paintPager();
+    const cnf = this.besideCnf.checked;
+    const derivation = this.derivation.value || undefined;
+    const request = onInput(work, "parse", { skip: this.index, draw: true, derivation, cnf, order: cnf && work.order });
+    this.tree.replaceChildren(report(await html(run, request)));
+  }
+
+  private paintPager(): void {
+    const { count = "0" } = this;
+    const total = count === "infinite" ? "infinitely many" : BigInt(count).toLocaleString("en");
+    this.counter.textContent = count === "0" ? "No tree" : `Tree ${this.index + 1} of ${total}`;
+    setAvailable(this.previous, this.index > 0);
+    setAvailable(this.next, this.hasTree(this.index + 1));
+  }
+
+  private showPumping(): void {
+    if (!this.pump.open) return;
+    const { work } = this.store;
+    this.pumpLane.start(async (run) => {
+      const pumping = await json<Pumping>(run, onInput(work, "pump", { copies: MAX_COPIES }));
+      const reasons = report(await html(run, onInput(work, "pump", {})));
+      this.pumpResult.replaceChildren(pumping.v ? pumpControls(pumping) : "", reasons);
+    }, failureIn(this.pumpResult));
+  }
+
+  private showForest(): void {
+    if (!this.forest.open) return;
+    this.forestLane.start(async (run) => {
+      this.forestResult.replaceChildren(report(await html(run, onInput(this.store.work, "parse", { forest: true }))));
+    }, failureIn(this.forestResult));
+  }
+}

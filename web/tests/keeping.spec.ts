@@ -1,0 +1,64 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { deflateSync, gzipSync } from "node:zlib";
+import { expect } from "@playwright/test";
+import { test } from "./page";
+
+const fragmentOf = (work: unknown) => `#v1.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
+
+test("work survives a reload, and travels in a link", async ({ app, page }) => {
+  await app.type("S -> aSb | ε", "aabb");
+  await page.reload();
+  await expect(app.editor).toHaveText("S -> aSb | ε");
+  const link = await app.link();
+  expect(link).toContain("#v1.");
+  await app.type("S -> c", "c");
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(app.input()).toHaveValue("aabb");
+  await app.press("Undo");
+  await expect(app.editor).toHaveText("S -> c");
+});
+
+test("a damaged link gives a message and keeps the saved work", async ({ app, page }) => {
+  await app.type("S -> c", "c");
+  const link = await app.link();
+  const wrongShapes = [null, [], { grammar: 1 }, { grammar: "", inputs: [] }, { grammar: "", tab: "x" }];
+  for (const damaged of [link.slice(0, -5), "/#v1.%%%", "/#v9.abc", ...wrongShapes.map((work) => `/${fragmentOf(work)}`)]) {
+    await page.goto("about:blank");
+    await page.goto(damaged);
+    await expect(app.notice).toContainText(/(damaged|another version).* Your saved work is unchanged/);
+    await expect(app.editor).toHaveText("S -> c");
+  }
+});
+
+test("a symbol that looks like HTML stays text, typed or in a link", async ({ app, page }) => {
+  const name = "<img src=x onerror=alert(1)>";
+  const grammar = `${name} ::= ${name} ${name} | '<img>'`;
+  const input = "<img> <img>";
+  for (const enter of [() => app.type(grammar, input), () => page.goto(`/${fragmentOf({ grammar, inputs: [input] })}`)]) {
+    await app.type("S -> a", "a");
+    await enter();
+    for (const tab of ["Table", "Trees", "CNF", "Questions"]) {
+      await app.openTab(tab);
+      await expect(app.panel).toContainText("img src=x onerror=alert(1)");
+      await expect(app.panel).toContainText("<img>");
+      await expect(page.locator("img:not(.cm-widgetBuffer)")).toHaveCount(0);
+    }
+  }
+});
+
+test("exports are the command line's files", async ({ app, page }) => {
+  const exports = { "Table as SVG": "<svg", "Tree as SVG": "<svg", "Worked table as LaTeX": "\\documentclass", "Grammar for JFLAP": "<production>" };
+  for (const [label, content] of Object.entries(exports)) {
+    await page.getByText("Export", { exact: true }).click();
+    const [download] = await Promise.all([page.waitForEvent("download"), app.press(label)]);
+    expect(readFileSync(await download.path(), "utf8")).toContain(content);
+  }
+});
+
+test("the whole site is under 1 MB compressed", () => {
+  const site = new URL("../../build/web/site/", import.meta.url);
+  const names = ["index.html", ...readdirSync(new URL("assets", site)).map((name) => `assets/${name}`)];
+  const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(new URL(name, site))).length, 0);
+  expect(bytes).toBeLessThan(1_000_000);
+});

@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+// Runs a command in the WebAssembly build from a shell, so that it can be compared with the native program:
+//   web/tools/cyk.js check examples/textbook.txt baaba --json
+import { existsSync, readFileSync, statSync } from "node:fs";
+import process from "node:process";
+import { URL } from "node:url";
+import { parseArgs } from "node:util";
+
+const built = new URL("../../build/web/", import.meta.url);
+// Emscripten's module is read as data, since Node would take a .js file there for CommonJS.
+const source = readFileSync(new URL("cyk.js", built), "utf8").replaceAll("import.meta.url", JSON.stringify(built));
+const { default: createEngine } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+const engine = await createEngine({ wasmBinary: readFileSync(new URL("cyk.wasm", built)) });
+
+// Any other option takes its value as --name=value.
+const options = Object.fromEntries(["file", "start", "engine", "from", "format"].map((name) => [name, { type: "string" }]));
+const [command, ...words] = process.argv.slice(2);
+const { tokens } = parseArgs({ args: words, options, strict: false, tokens: true });
+const args = tokens.filter(({ kind }) => kind !== "option-terminator").map(({ name, value }) => [name ?? "", value ?? ""]);
+const paths = args.map(([, value]) => value).filter((path) => existsSync(path) && statSync(path).isFile());
+
+const reply = JSON.parse(engine.run(command, args, paths.map((path) => [path, readFileSync(path)]), true));
+process.stdout.write(reply.output);
+for (const { severity, message } of reply.diagnostics) process.stderr.write(`${severity}: ${message}\n`);
+process.exitCode = reply.status;
