@@ -57,7 +57,7 @@ std::string describe_checked_lengths(const questions::Finding& finding) {
 }
 
 std::string describe_scope(const questions::Finding& finding) {
-  const std::string lengths = describe_checked_lengths(finding);
+  std::string lengths = describe_checked_lengths(finding);
   if (finding.random_tests == 0) return lengths;
   return lengths + (lengths.empty() ? " in " : ", nor in ") + plural(finding.random_tests, "random test");
 }
