@@ -18,7 +18,10 @@ constexpr std::size_t kBitparBytesPerRule = 18;
 // The fields of a file, a line at a time.
 class Fields {
  public:
-  explicit Fields(const Reading& reading) : reading_(reading), text_(reading.text()) {}
+  explicit Fields(const Reading& reading) : reading_(reading), text_(reading.text()) {
+    // The other file alone would pass for a grammar.
+    if (!next_line()) reading.fail(0, "this file is empty; a BitPar grammar needs both its rules and its lexicon");
+  }
 
   // Moves to the next line that is not blank.
   bool next_line() {

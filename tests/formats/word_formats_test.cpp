@@ -43,6 +43,7 @@ TEST(Bitpar, DividesCountsByTheirHeadsTotal) {
             "S -> NP V [1]; NP -> NP NP [0.25] | 'she' [0.25] | '#' [0.5]; V -> 'she' [1]");
   EXPECT_THAT(refusal("g.gram", "1 S A\nS A", options), HasSubstr("2:1: expected a count"));
   EXPECT_THAT(refusal("g.gram", "1 S A", {.lexicon = Source{"g.lex", "a\tA"}}), HasSubstr("1:4: expected a count"));
+  EXPECT_THAT(refusal("g.gram", "\n", options), HasSubstr("this file is empty"));
   EXPECT_THAT(refusal("g.gram", "1 S A"), HasSubstr("needs its lexicon"));
 }
 
