@@ -55,10 +55,13 @@ bool DensityWatch::rest_looks_alike() {
 }
 
 bool DensityWatch::operator()(Position tokens_taken, std::uint64_t work) {
-  const double seconds_per_token = kSecondsPerEarleyWork * static_cast<double>(work - std::min(work, work_)) /
-                                   std::max<Position>(1, tokens_taken - tokens_taken_);
+  if (tokens_taken != tokens_taken_) {
+    stretch_ = {tokens_taken - tokens_taken_, work_};
+  }
   tokens_taken_ = tokens_taken;
   work_ = work;
+  const double seconds_per_token =
+      kSecondsPerEarleyWork * static_cast<double>(work - std::min(work, stretch_.first_work)) / stretch_.tokens;
   if (!has_outlasted(kLeastPatience) || cyk_.table_bytes(tokens_seen_) > budget_.available()) return false;
   // Past the last token, the work is on a forest of unknown size.
   if (tokens_taken == tokens_seen_) return has_outlasted(1);

@@ -31,6 +31,11 @@ class DensityWatch {
   bool seen_all_ = false;
   Position tokens_taken_ = 0;
   std::uint64_t work_ = 0;
+  // The latest that is at least a token long.
+  struct {
+    Position tokens = 1;
+    std::uint64_t first_work = 0;
+  } stretch_;
   std::uint64_t next_look_ = 0;
   bool looked_alike_ = false;
 };

@@ -39,7 +39,7 @@ class SwitchingChart : public Chart {
   std::invoke_result_t<Question> ask(Question question) const {
     try {
       return question();
-    } catch (const earley::ForestAbandoned&) {
+    } catch (const earley::Abandoned&) {
       chart_ = fill_();
     }
     return question();
@@ -67,7 +67,12 @@ auto Planner::try_earley(const Input& input, Budget& budget, Run run) const {
   }
   if (engine_ != Engine::automatic) return Result();
 
-  Result result = run(earley(), DensityWatch(form_, cyk_, input, budget));
+  Result result{};
+  try {
+    result = run(earley(), DensityWatch(form_, cyk_, input, budget));
+  } catch (const earley::Abandoned&) {
+    result = {};
+  }
   budget.log(result ? "engine: earley, since the input leaves few choices"
                     : "engine: cyk, since the input has proved dense");
   return result;
@@ -131,7 +136,7 @@ std::unique_ptr<TableChart> Parser::table(const Input& input, Budget& budget) co
 Counted Planner::count(const Input& input, Budget& budget) const {
   try {
     if (const auto parsed = earley_chart(input, budget)) return {parsed->verdict(), count_trees(*parsed, budget)};
-  } catch (const earley::ForestAbandoned&) {
+  } catch (const earley::Abandoned&) {
     budget.log(kLargeForestNote);
   }
   const std::unique_ptr<TableChart> filled = fill_table(input, budget);

@@ -10,6 +10,8 @@ constexpr std::size_t kFewestSlots = 1 << 8;
 constexpr std::size_t kMostSlots = 1 << 19;
 // Odd, and long enough to leave the run of slots that one state's letters fill.
 constexpr std::size_t kProbeStride = 167;
+constexpr std::uint64_t kWorkBetweenQuestions = 1 << 12;
+constexpr std::uint64_t kWorkOfVastStep = 1 << 20;
 constexpr std::size_t kLongRun = 64;
 constexpr std::size_t kBytesBeforeCollection = std::size_t{16} << 20;
 
@@ -27,10 +29,31 @@ Automaton::Automaton(const CornerGrammar& grammar, Purpose purpose, Anchoring an
       anchoring == Anchoring::at_start ? stepper_.first_item() : Item{grammar.end_marker(), kEmptyContext, {}};
   start_ = stepper_.contexts().intern({&first, 1});
   restart();
-  stepper_.poll = [this] {
-    budget_->poll();
-    memory_.resize(bytes());
-  };
+  stepper_.meter().poll = [this] { poll(); };
+}
+
+void Automaton::poll() {
+  budget_->poll();
+  const std::uint64_t work = stepper_.meter().work();
+  if (watch_.gives_up != nullptr && work - watch_.last_work > kWorkOfVastStep &&
+      (*watch_.gives_up)(watch_.tokens, work - watch_.first_work)) {
+    throw Abandoned();
+  }
+  memory_.resize(bytes());
+}
+
+void Automaton::watch(const Impatience& gives_up) {
+  const std::uint64_t work = stepper_.meter().work();
+  watch_ = {gives_up ? &gives_up : nullptr, work, work};
+}
+
+bool Automaton::is_told_to_stop(Position tokens) {
+  watch_.tokens = tokens;
+  const std::uint64_t work = stepper_.meter().work();
+  if (watch_.gives_up == nullptr || work - watch_.last_work < kWorkBetweenQuestions) return false;
+  watch_.last_work = work;
+  watch_.gave_up = (*watch_.gives_up)(tokens, work - watch_.first_work);
+  return watch_.gave_up;
 }
 
 void Automaton::charge_to(Budget& budget) {
@@ -39,21 +62,22 @@ void Automaton::charge_to(Budget& budget) {
 }
 
 void Automaton::release() {
+  watch_ = {};
   memory_ = {};
   budget_ = nullptr;
 }
 
 std::size_t Automaton::bytes() const {
-  return stepper_.bytes() + bytes_of(slots_) + bytes_of(transitions_) + bytes_of(path_);
+  return stepper_.bytes() + bytes_of(slots_) + bytes_of(transitions_) + path_.size() * sizeof(TransitionId);
 }
 
 std::optional<Verdict> Automaton::run(Cursor tokens, const Impatience& gives_up) {
   restart();
   Position taken = 0;
-  Questioner questioner(stepper_, gives_up);
+  watch(gives_up);
   const auto take_block = [&](std::span<const Letter> block) {
-    const std::size_t count = purpose_ == Purpose::parsing ? take_all<Purpose::parsing>(block, taken, questioner)
-                                                           : take_all<Purpose::recognition>(block, taken, questioner);
+    const std::size_t count = purpose_ == Purpose::parsing ? take_all<Purpose::parsing>(block, taken)
+                                                           : take_all<Purpose::recognition>(block, taken);
     taken += static_cast<Position>(count);
     return count == block.size();
   };
@@ -61,16 +85,17 @@ std::optional<Verdict> Automaton::run(Cursor tokens, const Impatience& gives_up)
   bool alive = true;
   for (auto block = tokens.next(); alive && !block.empty(); block = tokens.next()) {
     alive = take_block(block);
-    stepper_.poll();
+    poll();
   }
-  if (alive && take_block(std::array{stepper_.grammar().end_letter()})) return Verdict{.accepted = true};
-  if (questioner.gave_up()) return std::nullopt;
+  alive = alive && take_block(std::array{stepper_.grammar().end_letter()});
+  if (std::exchange(watch_, {}).gave_up) return std::nullopt;
+  if (alive) return Verdict{.accepted = true};
   return rejection(taken);
 }
 
 // Returns how many it took.
 template <Purpose ThePurpose>
-std::size_t Automaton::take_all(std::span<const Letter> letters, Position taken, Questioner& questioner) {
+std::size_t Automaton::take_all(std::span<const Letter> letters, Position taken) {
   const std::size_t recorded = path_.size();
   if constexpr (ThePurpose == Purpose::parsing) {
     memory_.resize(bytes() + letters.size() * sizeof(TransitionId));
@@ -85,7 +110,7 @@ std::size_t Automaton::take_all(std::span<const Letter> letters, Position taken,
     if (state == unexplored_ || slot->from != state || slot->letter != letter) [[unlikely]] {
       slot = find(state, letter);
       if (slot == nullptr) {
-        if (questioner.gives_up(taken + static_cast<Position>(i))) break;
+        if (is_told_to_stop(taken + static_cast<Position>(i))) break;
         state_ = state;
         slot = &step(letter);
         state = state_;

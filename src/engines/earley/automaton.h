@@ -31,32 +31,9 @@ struct Transition {
 // Asked now and then, with the tokens taken and the Stepper's work on them, whether to give up.
 using Impatience = std::function<bool(Position tokens, std::uint64_t work)>;
 
-// Thrown by a chart whose Impatience has said so, asked with all the tokens and the work on the forest.
-struct ForestAbandoned : std::exception {};
-
-// Asks an Impatience, if it is set, whenever some microseconds of work have been done.
-class Questioner {
- public:
-  Questioner(const Stepper& stepper, const Impatience& impatience)
-      : stepper_(stepper), impatience_(impatience), earlier_work_(stepper.work()) {}
-
-  bool gives_up(Position tokens) {
-    const std::uint64_t work = stepper_.work() - earlier_work_;
-    if (work < next_question_ || !impatience_) return false;
-    next_question_ = work + kWorkBetweenQuestions;
-    return gave_up_ = impatience_(tokens, work);
-  }
-  bool gave_up() const { return gave_up_; }
-
- private:
-  static constexpr std::uint64_t kWorkBetweenQuestions = 1 << 12;
-
-  const Stepper& stepper_;
-  const Impatience& impatience_;
-  std::uint64_t earlier_work_;
-  std::uint64_t next_question_ = kWorkBetweenQuestions;
-  bool gave_up_ = false;
-};
+// Thrown when an Impatience says so and there is no stopping cleanly: inside a vast step, or in a chart, which asks
+// with all the tokens and the work on the forest.
+struct Abandoned : std::exception {};
 
 enum class Anchoring {
   at_start,  // a sentence begins before the first token
@@ -77,6 +54,11 @@ class Automaton {
   // The whole input, from the start. None if it gave up.
   std::optional<Verdict> run(Cursor tokens, const Impatience& gives_up);
 
+  // Until `release` or the end of `run`, `gives_up` is asked about the work from now on. It may be empty.
+  void watch(const Impatience& gives_up);
+  // Between steps. It asks only if some microseconds of work have been done since it last did.
+  bool is_told_to_stop(Position tokens);
+
   // A token at a time, with no record. `take` moves on, unless no sentence goes on with that letter.
   void restart() { state_ = code_of(start_); }
   bool take(Letter letter) {
@@ -87,6 +69,7 @@ class Automaton {
   bool accepts() { return slot_after(stepper_.grammar().end_letter()).to != kDead; }
 
   // What parsing records: a transition for each token taken, and one for the end if it was accepted.
+  void expect_tokens(std::size_t at_most) { reserve_large(path_, at_most + 1); }
   Stepper& stepper() { return stepper_; }
   const IndexVector<TransitionId, Transition>& transitions() const { return transitions_; }
   std::span<const TransitionId> path() const { return path_; }
@@ -110,11 +93,12 @@ class Automaton {
     return slot.from == state_ && slot.letter == letter ? slot : find_or_step(letter);
   }
   template <Purpose ThePurpose>
-  std::size_t take_all(std::span<const Letter> letters, Position taken, Questioner& questioner);
+  std::size_t take_all(std::span<const Letter> letters, Position taken);
   Slot& probe(Code from, Letter letter);
   const Slot& find_or_step(Letter letter);
   const Slot* find(Code from, Letter letter);
   const Slot& step(Letter letter);
+  void poll();
   void make_room();
   void collect();
   Verdict rejection(Position valid_prefix);
@@ -136,6 +120,13 @@ class Automaton {
 
   IndexVector<TransitionId, Transition> transitions_;
   std::vector<TransitionId> path_;
+  struct {
+    const Impatience* gives_up = nullptr;
+    std::uint64_t first_work = 0;
+    std::uint64_t last_work = 0;  // when it was last asked between steps
+    Position tokens = 0;
+    bool gave_up = false;
+  } watch_;
   Budget* budget_ = nullptr;
   Reservation memory_;
 };

@@ -17,7 +17,7 @@ ContextId Contexts::intern(std::span<const Item> sorted) {
   if (sorted.empty()) return kEmptyContext;
   const auto same = [&](ContextId known) { return std::ranges::equal(items(known), sorted); };
   const ContextId fresh(size());
-  work_ += sorted.size();
+  meter_->add(sorted.size());
 
   std::uint32_t newest = 0;
   for (const Item& item : sorted) newest = std::max(newest, item.context.value);
@@ -51,19 +51,19 @@ ContextId Contexts::append(std::span<const Item> sorted) {
 
 ContextId Contexts::narrow_several(ContextId id, SymbolId symbol) {
   if (headers_[id].count <= kFewItems) return select(id, symbol);
-  work_ += 2;
+  meter_->add(2);
   const Completion question{symbol, id};
-  const NarrowingId fresh(narrowings_.size());
-  const NarrowingId known = narrowing_index_.intern(hash_pair(symbol.value, id.value), fresh, [&](NarrowingId other) {
-    return narrowings_[other].question == question;
-  });
-  if (known == fresh) narrowings_.push_back({question, select(id, symbol)});
-  return narrowings_[known].answer;
+  const std::uint64_t hash = hash_pair(symbol.value, id.value);
+  const auto same = [&](NarrowingId other) { return narrowings_[other].question == question; };
+  if (const NarrowingId known = narrowing_index_.find(hash, same); known.valid()) return narrowings_[known].answer;
+  const ContextId answer = select(id, symbol);
+  narrowing_index_.intern(hash, narrowings_.add({question, answer}), same);
+  return answer;
 }
 
 ContextId Contexts::select(ContextId id, SymbolId symbol) {
   selected_.clear();
-  work_ += headers_[id].count;
+  meter_->add(headers_[id].count);
   for (const Item& item : items(id)) {
     if (serves(symbol, item)) selected_.push_back(item);
   }
@@ -84,14 +84,13 @@ void Contexts::keep_only(std::span<Item> roots) {
     if (renumbered[id].valid()) mark(items(id));
   }
 
-  Contexts kept(*grammar_);
+  Contexts kept(*grammar_, *meter_);
   for (const ContextId id : headers_.ids()) {
     if (!renumbered[id].valid()) continue;
     renumber({items_.data() + headers_[id].first, headers_[id].count});
     renumbered[id] = kept.intern(items(id));
   }
   renumber(roots);
-  kept.work_ = work_;
   *this = std::move(kept);
 }
 

@@ -42,12 +42,10 @@ struct Completion {
 
 class Contexts {
  public:
-  explicit Contexts(const CornerGrammar& grammar) : grammar_(&grammar) {}
+  Contexts(const CornerGrammar& grammar, Meter& meter) : grammar_(&grammar), meter_(&meter) {}
 
   std::size_t size() const { return headers_.size(); }
   std::size_t bytes() const;
-  // As in Stepper.
-  std::uint64_t work() const { return work_; }
 
   // Sorted, and valid until the next context is made.
   std::span<const Item> items(ContextId id) const { return {items_.data() + headers_[id].first, headers_[id].count}; }
@@ -81,19 +79,21 @@ class Contexts {
     ContextId answer;
   };
 
-  bool serves(SymbolId symbol, const Item& item) const { return grammar_->corners(item.awaited).contains(symbol); }
+  bool serves(SymbolId symbol, const Item& item) const {
+    return grammar_->corners(item.awaited, *meter_).contains(symbol);
+  }
   ContextId append(std::span<const Item> sorted);
   ContextId narrow_several(ContextId id, SymbolId symbol);
   ContextId select(ContextId id, SymbolId symbol);
 
   const CornerGrammar* grammar_;
+  Meter* meter_;
   IndexVector<ContextId, Header> headers_ = IndexVector<ContextId, Header>(1);
   std::vector<Item> items_;
   HashIndex<ContextId> index_;
   IndexVector<NarrowingId, Narrowing> narrowings_;
   HashIndex<NarrowingId> narrowing_index_;
   std::vector<Item> selected_;
-  std::uint64_t work_ = 0;
 };
 
 // A context of at most this many items is searched from its start.

@@ -96,9 +96,16 @@ std::vector<SymbolId> CornerGrammar::reach(std::span<const SymbolId> from, const
   return found;
 }
 
-const SymbolRow& CornerGrammar::make_row(RowSlot& slot, std::span<const SymbolId> from, const Steps& steps) const {
-  const std::scoped_lock lock(mutex_);
-  if (slot == nullptr) slot = &rows_.emplace_back(reach(from, steps), symbol_count());
+const SymbolRow& CornerGrammar::make_row(RowSlot& slot, std::span<const SymbolId> from, const Steps& steps,
+                                         Meter& meter) const {
+  std::size_t work = 0;
+  if (const std::scoped_lock lock(mutex_); slot == nullptr) {
+    std::vector<SymbolId> members = reach(from, steps);
+    work = members.size();
+    slot = &rows_.emplace_back(std::move(members), symbol_count());
+    row_bytes_ += rows_.back().bytes();
+  }
+  meter.add(work);
   return *slot;
 }
 

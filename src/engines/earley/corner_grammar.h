@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/bits.h"
+#include "engines/earley/meter.h"
 #include "input/alphabet.h"
 #include "transform/binary_form.h"
 
@@ -42,6 +43,7 @@ class SymbolRow {
   bool contains(SymbolId symbol) const {
     return sorted_.empty() ? bits_.contains(symbol.value) : std::ranges::binary_search(sorted_, symbol);
   }
+  std::size_t bytes() const { return sizeof *this + bits_.words().size_bytes() + list().size_bytes(); }
   // Empty unless it is a list.
   std::span<const SymbolId> list() const { return sorted_; }
 
@@ -73,16 +75,18 @@ class CornerGrammar {
     return letter == end_letter() ? std::span(&end_marker_, 1) : alphabet_.terminals(letter);
   }
 
-  // The symbols that can stand first in `symbol`, itself included. Found when first asked for.
-  const SymbolRow& corners(SymbolId symbol) const {
+  // The symbols that can stand first in `symbol`, itself included. Found when first asked for, on that meter.
+  const SymbolRow& corners(SymbolId symbol, Meter& meter) const {
     const SymbolRow* row = corner_rows_[symbol.value].load(std::memory_order_acquire);
-    return row != nullptr ? *row : make_row(corner_rows_[symbol.value], {&symbol, 1}, corner_children_);
+    return row != nullptr ? *row : make_row(corner_rows_[symbol.value], {&symbol, 1}, corner_children_, meter);
   }
-  // The symbols that can start with `letter`. Found when first asked for.
-  const SymbolRow& starting_with(Letter letter) const {
+  // The symbols that can start with `letter`. Found likewise.
+  const SymbolRow& starting_with(Letter letter, Meter& meter) const {
     const SymbolRow* row = letter_rows_[letter.value].load(std::memory_order_acquire);
-    return row != nullptr ? *row : make_row(letter_rows_[letter.value], terminals(letter), corner_parents_);
+    return row != nullptr ? *row : make_row(letter_rows_[letter.value], terminals(letter), corner_parents_, meter);
   }
+  // Of those found so far.
+  std::size_t row_bytes() const { return row_bytes_; }
   // The terminals that can stand first in any of `symbols`, ascending.
   std::vector<SymbolId> first_terminals(std::span<const SymbolId> symbols) const;
 
@@ -98,7 +102,7 @@ class CornerGrammar {
   void find_corners(std::span<const BinaryRule> rules);
   void find_uses(std::span<const BinaryRule> rules);
   std::vector<SymbolId> reach(std::span<const SymbolId> from, const Steps& steps) const;
-  const SymbolRow& make_row(RowSlot& slot, std::span<const SymbolId> from, const Steps& steps) const;
+  const SymbolRow& make_row(RowSlot& slot, std::span<const SymbolId> from, const Steps& steps, Meter& meter) const;
 
   const BinaryForm& form_;
   const Alphabet& alphabet_;
@@ -111,6 +115,7 @@ class CornerGrammar {
 
   mutable std::vector<RowSlot> corner_rows_;
   mutable std::vector<RowSlot> letter_rows_;
+  mutable std::atomic<std::size_t> row_bytes_ = 0;
   mutable std::mutex mutex_;  // for the two below
   mutable std::deque<SymbolRow> rows_;
   mutable Bits reached_;  // empty between searches

@@ -60,7 +60,7 @@ void Derivations::spend(std::size_t work) {
   next_poll_ = work_ + kLinksBetweenPolls;
   budget_.poll();
   const auto tokens = static_cast<Position>(automaton_.path().size() - 1);
-  if (gives_up_ && gives_up_(tokens, work_ * kStepperWorkPerLink)) throw ForestAbandoned();
+  if (gives_up_ && gives_up_(tokens, work_ * kStepperWorkPerLink)) throw Abandoned();
   // Vectors double as they grow.
   memory_.resize(bytes() * 3 / 2 + bytes_of(graph_of_) + bytes_of(pending_));
 }

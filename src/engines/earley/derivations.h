@@ -36,7 +36,7 @@ struct ShortestNode {
 
 class Derivations {
  public:
-  // The automaton has parsed. Any function throws ForestAbandoned once `gives_up` says so.
+  // The automaton has parsed. Any function throws Abandoned once `gives_up` says so.
   Derivations(Automaton& automaton, Budget& budget, Impatience gives_up);
 
   Target target_of(Completion completion) const {

@@ -65,6 +65,7 @@ bool EarleyEngine::find(const Input& input, Matches which, Budget& budget, const
 std::unique_ptr<Chart> EarleyEngine::chart(const Input& input, Budget& budget, earley::Impatience gives_up) const {
   auto automaton = std::make_unique<Automaton>(grammar_, earley::Purpose::parsing);
   automaton->charge_to(budget);
+  automaton->expect_tokens(std::min<std::uint64_t>(input.source().text.size(), budget.available() / 32));
   std::optional<Verdict> verdict = automaton->run(input.cursor(), gives_up);
   if (!verdict) return nullptr;
   return std::make_unique<EarleyChart>(std::move(automaton), std::move(*verdict), input, budget, std::move(gives_up));

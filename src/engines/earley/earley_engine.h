@@ -22,7 +22,7 @@ class EarleyEngine {
  public:
   EarleyEngine(const BinaryForm& form, const Alphabet& alphabet) : grammar_(form, alphabet) {}
 
-  // Both give none if `gives_up` is set and says so. A chart keeps it, and may throw earley::ForestAbandoned.
+  // Both give none if `gives_up` is set and says so. A chart keeps it. All may throw earley::Abandoned instead.
   std::optional<Verdict> check(const Input& input, Budget& budget, const earley::Impatience& gives_up = {}) const;
   std::unique_ptr<Chart> chart(const Input& input, Budget& budget, earley::Impatience gives_up = {}) const;
   // False, before any match, if it gave up.

@@ -12,11 +12,11 @@ constexpr Position kTokensBetweenPolls = 1 << 16;
 std::optional<Bits> mark_starts(Automaton& backwards, std::span<const Letter> letters, Budget& budget,
                                 const Impatience& gives_up) {
   Bits starts(letters.size());
-  Questioner questioner(backwards.stepper(), gives_up);
+  backwards.watch(gives_up);
   backwards.restart();
   for (Position taken = 0; taken < letters.size(); ++taken) {
     if (taken % kTokensBetweenPolls == 0) budget.poll();
-    if (questioner.gives_up(taken)) return std::nullopt;
+    if (backwards.is_told_to_stop(taken)) return std::nullopt;
     const std::size_t position = letters.size() - 1 - taken;
     backwards.take(letters[position]);
     if (backwards.accepts()) starts.insert(position);

@@ -6,7 +6,6 @@
 namespace cyk::earley {
 namespace {
 
-constexpr std::uint64_t kWorkBetweenPolls = 1 << 13;
 constexpr std::size_t kManyUses = 256;
 
 // Field by field: an item that is first put together on the stack stalls the processor when it is copied.
@@ -47,7 +46,8 @@ void CompletionSet::grow() {
 }
 
 std::size_t Stepper::bytes() const {
-  return contexts_.bytes() + completions_.bytes() + bytes_of(items_) + bytes_of(first_chain_) + bytes_of(chains_);
+  return grammar_.row_bytes() + contexts_.bytes() + completions_.bytes() + bytes_of(items_) + bytes_of(first_chain_) +
+         bytes_of(chains_);
 }
 
 Item Stepper::first_item() {
@@ -60,7 +60,7 @@ std::span<const Use> Stepper::uses_within_reach(Completion completion) {
   const std::span<const Use> uses = grammar_.uses(completion.symbol);
   const std::span<const Item> items = contexts_.items(completion.context);
   if (items.empty() || items.front().awaited != items.back().awaited) return uses;
-  const std::span<const SymbolId> heads = grammar_.corners(items.front().awaited).list();
+  const std::span<const SymbolId> heads = grammar_.corners(items.front().awaited, meter_).list();
   if (heads.empty() || heads.size() * std::bit_width(uses.size()) > uses.size()) return uses;
   few_uses_.clear();
   for (const SymbolId head : heads) {
@@ -75,7 +75,7 @@ template <class Visit>
 void Stepper::for_each_use(Completion completion, const SymbolRow* viable, Visit visit) {
   std::span<const Use> uses = grammar_.uses(completion.symbol);
   if (uses.size() > kManyUses) uses = uses_within_reach(completion);
-  work_ += 1 + uses.size();
+  meter_.add(1 + uses.size());
   for (const Use& use : uses) {
     if (viable != nullptr && use.awaited.valid() && !viable->contains(use.awaited)) continue;
     const ContextId context =
@@ -85,9 +85,9 @@ void Stepper::for_each_use(Completion completion, const SymbolRow* viable, Visit
 }
 
 ContextId Stepper::step(std::vector<Item>& state, Letter letter, Trace* trace) {
-  complete(state, &grammar_.starting_with(letter), trace);
+  complete(state, &grammar_.starting_with(letter, meter_), trace);
   const std::size_t found = items_.size() + terminal_items_.size();
-  work_ += found * std::bit_width(found);
+  meter_.add(found * std::bit_width(found));
   state.swap(terminal_items_);
   sort_distinct(items_);
   const ContextId here = contexts_.intern(items_);
@@ -124,10 +124,6 @@ void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Tra
   }
   for (std::size_t i = 0; i < completions_.size(); ++i) {
     const Completion completion = completions_[i];
-    if (work() > next_poll_) {
-      next_poll_ = work() + kWorkBetweenPolls;
-      poll();
-    }
     if (purpose_ == Purpose::parsing && grammar_.is_right_recursive(completion.symbol)) {
       if (const Completion end = chain_end(completion); end != completion) {
         completions_.insert(end);
@@ -150,7 +146,7 @@ void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Tra
 
 inline void Stepper::finish_items(Completion completion, Trace* trace) {
   const std::span<const Item> waiting = contexts_.items_awaiting(completion.context, completion.symbol);
-  work_ += waiting.size();
+  meter_.add(waiting.size());
   for (const Item& item : waiting) completions_.insert({grammar_.head(item.rule), item.context});
   if (trace == nullptr) return;
   if (waiting.size() > kFewItems) {
@@ -176,7 +172,7 @@ void Stepper::add_tails(Item item) {
   while (!pending_tails_.empty()) {
     const Item tail = pending_tails_.back();
     pending_tails_.pop_back();
-    ++work_;
+    meter_.add(1);
     const Completion head{grammar_.head(tail.rule), tail.context};
     const std::size_t seen = tails_.size();
     tails_.insert(head);

@@ -5,7 +5,6 @@
 // at worst the square of the position, and a constant on an LR(k) grammar.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -67,12 +66,14 @@ class CompletionSet {
 // the beginning of something, in that context. No sentence goes on from an empty state.
 class Stepper {
  public:
-  Stepper(const CornerGrammar& grammar, Purpose purpose) : grammar_(grammar), purpose_(purpose), contexts_(grammar) {}
+  Stepper(const CornerGrammar& grammar, Purpose purpose)
+      : grammar_(grammar), purpose_(purpose), contexts_(grammar, meter_) {}
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
 
   const CornerGrammar& grammar() const { return grammar_; }
   Contexts& contexts() { return contexts_; }
-  // So far, in units of a few nanoseconds: a rule tried, an item read or compared.
-  std::uint64_t work() const { return work_ + contexts_.work(); }
+  Meter& meter() { return meter_; }
   std::size_t bytes() const;
 
   // The one item of the state before the first token.
@@ -85,9 +86,6 @@ class Stepper {
   std::vector<SymbolId> expected(std::span<const Item> state);
   // What a completion leads to, if it is right-recursive and leads to nothing else whatever follows.
   std::optional<Consequence> sole_consequence(Completion completion);
-
-  // Called every few microseconds of work, even inside a step.
-  std::function<void()> poll;
 
  private:
   using ChainId = Index<struct ChainTag>;
@@ -110,9 +108,8 @@ class Stepper {
 
   const CornerGrammar& grammar_;
   Purpose purpose_;
+  Meter meter_;
   Contexts contexts_;
-  std::uint64_t work_ = 0;
-  std::uint64_t next_poll_ = 0;
   CompletionSet completions_;
   std::vector<Item> items_;  // that await a nonterminal
   std::vector<Item> terminal_items_;
