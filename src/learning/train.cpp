@@ -9,6 +9,7 @@
 #include "grammar/builder.h"
 #include "parser/weighted_parser.h"
 #include "semiring/semirings.h"
+#include "transform/weights.h"
 
 namespace cyk {
 namespace {
@@ -17,22 +18,6 @@ double sum_over_rules(const Grammar& grammar, SymbolId head, std::span<const dou
   double sum = 0;
   for (const RuleId rule : grammar.rules_of(head)) sum += amounts[rule.value];
   return sum;
-}
-
-Grammar with_shares_of(const Grammar& grammar, std::vector<double> amounts) {
-  for (const SymbolId head : grammar.symbols()) {
-    const double sum = sum_over_rules(grammar, head, amounts);
-    if (!std::isfinite(sum)) {
-      throw Error(Fault::grammar,
-                  fmt::format("'{}' is expected infinitely often, since its empty derivations lie on the "
-                              "edge of divergence; give its empty rule more weight",
-                              grammar.name(head)));
-    }
-    for (const RuleId rule : grammar.rules_of(head)) {
-      amounts[rule.value] = sum > 0 ? amounts[rule.value] / sum : grammar.rule(rule).weight;
-    }
-  }
-  return grammar.with_weights(amounts);
 }
 
 // Each share takes every so-manyth sentence, so that the order of the additions does not depend on timing.
@@ -84,7 +69,7 @@ std::optional<Grammar> starting_grammar(const Grammar& grammar) {
   for (const SymbolId head : grammar.symbols())
     usable = usable && sum_over_rules(grammar, head, weights) < 1 + kRounding;
   if (usable) return std::nullopt;
-  return with_shares_of(grammar, std::move(weights));
+  return normalize(grammar);
 }
 
 ExpectedCounts expected_counts(const Parser& parser, Sentences sentences, Budget& budget) {
@@ -105,9 +90,21 @@ Grammar reestimate(const Grammar& grammar, std::span<const double> counts) {
   if (counts.size() != grammar.rule_count() || !std::ranges::all_of(counts, [](double count) { return count >= 0; })) {
     throw Error(Fault::usage, fmt::format("the grammar needs {} counts, none of them negative", grammar.rule_count()));
   }
-  std::vector<double> kept(counts.begin(), counts.end());
-  std::ranges::replace_if(kept, [](double count) { return count < kNegligibleCount; }, 0);
-  return with_shares_of(grammar, std::move(kept));
+  std::vector<double> weights(counts.begin(), counts.end());
+  std::ranges::replace_if(weights, [](double count) { return count < kNegligibleCount; }, 0);
+  for (const SymbolId head : grammar.symbols()) {
+    const double sum = sum_over_rules(grammar, head, weights);
+    if (!std::isfinite(sum)) {
+      throw Error(Fault::grammar,
+                  fmt::format("'{}' is expected infinitely often, since empty derivations lie on the edge of "
+                              "divergence; give the empty rules more weight",
+                              grammar.name(head)));
+    }
+    for (const RuleId rule : grammar.rules_of(head)) {
+      weights[rule.value] = sum > 0 ? weights[rule.value] / sum : grammar.rule(rule).weight;
+    }
+  }
+  return grammar.with_weights(weights);
 }
 
 Grammar without_unused_rules(const Grammar& grammar) {

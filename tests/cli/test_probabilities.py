@@ -54,6 +54,7 @@ def test_a_long_deterministic_input_does_not_underflow(cyk):
         (["score", "-e", "S -> S [1.0] | a [0.5]", "a"], "no finite sum"),
         (["parse", "-e", "S -> S [1.5] | a [0.5]", "a"], "weighs more than 1"),
         (["score", GRAMMAR, "she", "--min-posterior", "0.5"], "--spans"),
+        (["train", "-e", "S -> A x [1.0]; A -> A A [0.5] | ε [0.5]", "x"], "infinitely often"),
         (["train", GRAMMAR], "no sentences"),
         (["train", GRAMMAR, "she", "--iterations", "0"], "1 or more"),
         (["train", GRAMMAR, "she", "--output", "trained.gram"], "NAME.pcfg"),

@@ -133,6 +133,13 @@ TEST_P(Extremes, HugeWeightsDoNotOverflow) {
   EXPECT_NEAR(ask("S -> a S [1e300] | a [1e300]", Word(10, "a")).log_prob(), 3000 * std::log(10), 1e-8);
 }
 
+TEST_P(Extremes, ScalesDoNotOverflow) {
+  Word word;
+  for (int i = 0; i < 40; ++i) word.insert(word.end(), {"a", "b"});
+  EXPECT_NEAR(ask("S -> P S [1e-150] | P [1e-150] ; P -> A b [1e-100] ; A -> a [1e-280]", word).log_prob(),
+              -40 * 530 * std::log(10), 1e-8);
+}
+
 TEST_P(Extremes, TiesGoAsWithoutWeights) {
   const Word word(6, "a");
   EXPECT_EQ(ask("S -> S S [0.3] | a [0.7]", word).trees(1).front().rules,

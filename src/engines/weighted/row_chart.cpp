@@ -1,5 +1,7 @@
 #include "engines/weighted/row_chart.h"
 
+#include <ranges>
+
 #include "base/parallel.h"
 #include "semiring/range_watch.h"
 
@@ -58,9 +60,9 @@ class RowChart<Semiring>::ColumnFiller {
   }
 
   void run() {
-    for (auto split = strip_.waiting_ends.rbegin(); split != strip_.waiting_ends.rend(); ++split) {
-      if (*split < strip_.begin + lanes_) break;
-      advance(*split, chart_.cell(*split, end_));
+    for (const Position split : std::views::reverse(strip_.waiting_ends)) {
+      if (split < strip_.begin + lanes_) break;
+      advance(split, chart_.cell(split, end_));
     }
     if (!advanced_ && end_ > strip_.begin + lanes_) return;
     finish_cells();
@@ -279,7 +281,9 @@ bool RowChart<Semiring>::correct_scales() {
     tokens += longest;
   }
   if (strips_.size() == 1 || tokens == 0 || std::abs(digits) / tokens * length() < kHarmlessDrift) return false;
-  for (double& scale : scales_) scale *= std::exp2(-digits / tokens);
+  const double correction = std::exp2(-digits / tokens);
+  if (!std::ranges::all_of(scales_, [&](double scale) { return std::isnormal(scale * correction); })) return false;
+  for (double& scale : scales_) scale *= correction;
   return true;
 }
 
