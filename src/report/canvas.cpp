@@ -105,7 +105,7 @@ std::vector<std::size_t> text_rows(const TriangleGeometry& geometry) {
   const bool lone_title = geometry.slots[1].row == 1;
   std::vector<std::size_t> tops{0};
   for (std::size_t row = 1; row < boxed.size(); ++row) {
-    const bool border = (boxed[row] || boxed[row - 1]) && !(row == 1 && lone_title && boxed[row]);
+    const bool border = (boxed[row] || boxed[row - 1]) && (row > 1 || !lone_title);
     tops.push_back(tops.back() + geometry.lines[row - 1] + (border ? 1 : 0));
   }
   return tops;
@@ -141,6 +141,7 @@ Picture draw(const Triangle& triangle) {
 Picture draw(const TreeFigure& tree, std::size_t max_width) {
   if (tree.nodes.empty()) return {};
   std::vector<std::size_t> widths;
+  widths.reserve(tree.nodes.size());
   for (const TreeFigure::Node& node : tree.nodes) widths.push_back(text_width(node_label(node)));
   const TreeGeometry geometry = arrange(tree, widths, 3);
   if (geometry.width > max_width) return draw_outline(tree);

@@ -63,7 +63,7 @@ std::string html_lines(const Cell& cell) {
 }
 
 std::string scrolling(const std::string& content) {
-  return "<div class=\"scroll\" tabindex=\"0\">" + content + "</div>\n";
+  return R"(<div class="scroll" tabindex="0">)" + content + "</div>\n";
 }
 
 std::string html_of(const Heading& heading) {
@@ -108,7 +108,7 @@ std::string html_of(const Grid& grid) {
 std::string html_of(const Triangle& triangle) {
   if (triangle.tokens.empty()) return "";
   const TriangleGeometry geometry = arrange(triangle, triangle.layout, pixel_width, 28);
-  std::string out = fmt::format("<table class=\"triangle\" width=\"{}\"><colgroup>", geometry.edges.back());
+  std::string out = fmt::format(R"(<table class="triangle" width="{}"><colgroup>)", geometry.edges.back());
   for (std::size_t i = 1; i < geometry.edges.size(); ++i) {
     out += fmt::format("<col width=\"{}\">", geometry.edges[i] - geometry.edges[i - 1]);
   }

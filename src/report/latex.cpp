@@ -144,7 +144,7 @@ std::string latex_of(const RuleListing& listing) {
     }
   }
   constexpr std::size_t kSignsAndIndent = 10;
-  return latex_table("c@{\\ }r@{\\ }c@{\\ }" + column_types({widths[1], widths[2]}, widths[0] + kSignsAndIndent), rows);
+  return latex_table(R"(c@{\ }r@{\ }c@{\ })" + column_types({widths[1], widths[2]}, widths[0] + kSignsAndIndent), rows);
 }
 
 std::string latex_of(const Grid& grid) {

@@ -39,8 +39,8 @@ constexpr auto kMathSpellings = std::to_array<Spelling>({
 // The braces keep a bracket from being read as an option, and two characters from fusing into another.
 constexpr auto kTextSpellings = std::to_array<Spelling>({
     {'#', "\\#"}, {'%', "\\%"}, {'&', "\\&"}, {'_', "\\_"}, {'^', "\\^{}"}, {'~', "\\~{}"}, {'[', "{[}"}, {']', "{]}"},
-    {'"', "\\texttt{\\upshape\\symbol{34}}"}, {'`', "\\`{}"}, {'-', "-{}"}, {'\'', "'{}"}, {U'–', "--"}, {U'—', "---"},
-    {U'‘', "{}`"}, {U'’', "'{}"}, {U'“', "``"}, {U'”', "''"}, {U'␣', "\\texttt{\\upshape\\symbol{32}}"},
+    {'"', R"(\texttt{\upshape\symbol{34}})"}, {'`', "\\`{}"}, {'-', "-{}"}, {'\'', "'{}"}, {U'–', "--"}, {U'—', "---"},
+    {U'‘', "{}`"}, {U'’', "'{}"}, {U'“', "``"}, {U'”', "''"}, {U'␣', R"(\texttt{\upshape\symbol{32}})"},
     {U'¿', "?`"}, {U'¡', "!`"}, {U'\u00A0', "~"},
 });
 // clang-format on

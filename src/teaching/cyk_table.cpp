@@ -114,27 +114,28 @@ CellWork CykTable::work(CellSpan span) const {
 RuleUse CykTable::unfold(Node node, Edge edge) const {
   const BinaryForm& form = chart_->form();
   RuleUse use{form.rule(edge.rule).source, {}};
-  std::vector<Node> backwards;
+  std::vector<Node> children;  // found from the last to the first
   while (true) {
     const BinaryRule& rule = form.rule(edge.rule);
-    if (rule.is_pair()) backwards.push_back(right_child(rule, node, edge));
+    if (rule.is_pair()) children.push_back(right_child(rule, node, edge));
     if (rule.is_empty()) break;
     node = left_child(rule, node, edge);
     if (!form.is_prefix(node.symbol)) {
-      backwards.push_back(node);
+      children.push_back(node);
       break;
     }
     std::vector<Edge> first;
     chart_->expand(node, 1, first);
     edge = first.front();
   }
-  for (auto child = backwards.rbegin(); child != backwards.rend(); ++child) {
-    if (!grammar().symbol(child->symbol).hidden) {
-      use.children.push_back(*child);
+  std::ranges::reverse(children);
+  for (const Node& child : children) {
+    if (!grammar().symbol(child.symbol).hidden) {
+      use.children.push_back(child);
       continue;
     }
-    NodeLister lister{grammar(), child->start};
-    walk(grammar(), first_tree(*child), lister);
+    NodeLister lister{grammar(), child.start};
+    walk(grammar(), first_tree(child), lister);
     for (const auto& [inner, depth] : lister.nodes) {
       if (depth == 0) use.children.push_back(inner);
     }

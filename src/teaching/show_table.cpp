@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "base/text.h"
 #include "teaching/show.h"
@@ -14,13 +15,15 @@ namespace {
 
 constexpr std::size_t kCellLineWidth = 18;
 constexpr std::size_t kMostPairsShown = 36;
+constexpr std::size_t kMostSetsInUnion = 12;
+constexpr std::size_t kLongestTokenShown = 60;
 constexpr std::size_t kMostCellTrees = 6;
 constexpr std::size_t kMostRulesNamed = 6;
 
 // Also where it is too small for a double.
 std::string weight_text(double log_weight) {
   if (!std::isfinite(log_weight) || std::abs(log_weight) < 700) return fmt::format("{:.4g}", std::exp(log_weight));
-  const double digits = log_weight / std::log(10.0);
+  const double digits = log_weight / std::numbers::ln10;
   return fmt::format("{:.4g}e{:+.0f}", std::pow(10.0, digits - std::floor(digits)), std::floor(digits));
 }
 
@@ -70,7 +73,7 @@ Cell show_cell(const Grammar& grammar, std::span<const SymbolId> symbols) {
 Triangle empty_triangle(const Input& input, Layout layout) {
   Triangle triangle{.layout = layout};
   for (Position i = 0; i < input.size(); ++i) {
-    triangle.tokens.push_back(show_token(input.token(i)));
+    triangle.tokens.push_back(show_token(abbreviate(input.token(i), kLongestTokenShown)));
     triangle.rows.emplace_back(input.size() - i);
   }
   return triangle;
@@ -223,6 +226,7 @@ void TableReport::explain_cell(CellSpan span, int level, Document& document) con
   document.heading("Cell " + cell_name(span, layout_) + ": " + show_word(table_.input(), span.start, span.end), level);
   Grid grid = split_grid(span, work);
   std::vector<Text> parts;
+  parts.reserve(grid.rows.size() + 1);
   for (const std::vector<Cell>& row : grid.rows) parts.push_back(row.back().lines.front());
   List others;
   std::vector<RuleId> other_rules;
@@ -231,7 +235,8 @@ void TableReport::explain_cell(CellSpan span, int level, Document& document) con
     other_rules.push_back(use.rule);
   }
   if (!other_rules.empty()) parts.push_back(show_set(grammar_, table_.heads(other_rules)));
-  const Text total = (parts.size() > 1 ? join(parts, " ∪ ") + " = " : Text()) + strong(show_set(grammar_, symbols));
+  const Text total = (parts.size() > 1 && parts.size() <= kMostSetsInUnion ? join(parts, " ∪ ") + " = " : Text()) +
+                     strong(show_set(grammar_, symbols));
 
   if (!grid.rows.empty()) document.add(std::move(grid));
   if (!others.items.empty()) {

@@ -68,11 +68,12 @@ class ForestBuilder {
       }
       std::vector<Edge> edges;
       chart_.expand(partial.rest, kMaxForestAlternatives + 1, edges);
-      for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-        const BinaryRule& rule = form_.rule(edge->rule);
-        Partial& next = pending.emplace_back(Partial{left_child(rule, partial.rest, *edge), partial.backwards});
+      std::ranges::reverse(edges);
+      for (const Edge edge : edges) {
+        const BinaryRule& rule = form_.rule(edge.rule);
+        Partial& next = pending.emplace_back(Partial{left_child(rule, partial.rest, edge), partial.backwards});
         next.is_whole = rule.is_empty() || !form_.is_prefix(rule.left);
-        if (rule.is_pair()) next.backwards.push_back(right_child(rule, partial.rest, *edge));
+        if (rule.is_pair()) next.backwards.push_back(right_child(rule, partial.rest, edge));
         if (next.is_whole && !rule.is_empty()) next.backwards.push_back(next.rest);
       }
     }
@@ -86,7 +87,8 @@ class ForestBuilder {
                               plural(kMaxForestAlternatives, "alternative")));
     }
     std::vector<std::size_t> children;
-    for (auto child = backwards.rbegin(); child != backwards.rend(); ++child) children.push_back(number(*child));
+    std::transform(backwards.rbegin(), backwards.rend(), std::back_inserter(children),
+                   [&](Node child) { return number(child); });
     figure_.nodes[id].alternatives.push_back(std::move(children));
   }
 

@@ -262,7 +262,7 @@ class SheetReader {
       for_each_placed(placement, [&](CellSpan span, const Symbols* cell) {
         held += cell != nullptr && !cell->empty() ? 1 : 0;
         score.first += cell != nullptr ? 1 : 0;
-        score.second += (cell != nullptr ? *cell == right_cells_[span] : right_cells_[span].empty()) ? 1 : 0;
+        if (cell != nullptr ? *cell == right_cells_[span] : right_cells_[span].empty()) ++score.second;
       });
       if (held < with_symbols || (best && score <= best_score)) continue;
       best = placement;
