@@ -3,14 +3,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "forest/ordered_trees.h"
+#include "teaching/show.h"
 
 namespace cyk {
 namespace {
-
-constexpr double kNoTree = -std::numeric_limits<double>::infinity();
 
 // The same table, seen from another of its nodes.
 class RootedChart : public Chart {
@@ -172,9 +170,10 @@ std::vector<Node> CykTable::nodes_used() const {
 
 ViterbiTable::ViterbiTable(const CykTable& table)
     : form_(table.chart().form()),
-      memory_(table.budget(), whole_bytes(4.0 * table.size() * (table.size() + 1) * (form_.symbol_count() + 4)),
+      memory_(table.budget(),
+              whole_bytes(sizeof(Best) / 2.0 * table.size() * (table.size() + 1) * (form_.symbol_count() + 4)),
               "the Viterbi table"),
-      empty_spans_(form_.symbol_count(), kNoTree),
+      empty_spans_(form_.symbol_count()),
       cells_(table.size(), empty_spans_) {
   for (const SymbolId symbol : form_.symbols()) {
     if (form_.is_terminal(symbol)) continue;
@@ -186,18 +185,33 @@ ViterbiTable::ViterbiTable(const CykTable& table)
   for_each_cell(table.size(), [&](CellSpan span) { fill(table, span); });
 }
 
-double ViterbiTable::log_weight(Node node) const {
-  if (!is_inner(form_, node)) return 0;
+const ViterbiTable::Best& ViterbiTable::best(Node node) const {
   return (node.start == node.end ? empty_spans_ : cells_[{node.start, node.end}])[node.symbol.value];
 }
 
-double& ViterbiTable::slot(Node node) {
-  return (node.start == node.end ? empty_spans_ : cells_[{node.start, node.end}])[node.symbol.value];
+double ViterbiTable::log_weight(Node node) const { return is_inner(form_, node) ? best(node).log_weight : 0; }
+
+std::optional<Tree> ViterbiTable::best_tree(Node node) const {
+  if (!best(node).edge.rule.valid()) return std::nullopt;
+  Tree tree{.log_prob = log_weight(node)};
+  for (std::vector<Node> pending{node}; !pending.empty();) {
+    node = pending.back();
+    pending.pop_back();
+    if (!is_inner(form_, node)) continue;
+    Edge edge = best(node).edge;
+    if (node.start == node.end) edge.split = node.start;  // all empty spans share one entry
+    const BinaryRule& rule = form_.rule(edge.rule);
+    if (rule.source.valid()) tree.rules.push_back(rule.source);
+    require_drawable(tree.rules.size());
+    pending.insert(pending.end(), {right_child(rule, node, edge), left_child(rule, node, edge)});
+  }
+  return tree;
 }
 
 // One sweep settles a cell, but for cycles of unit steps: those need up to a sweep for each of their symbols.
 void ViterbiTable::fill(const CykTable& table, CellSpan span) {
   constexpr double kRounding = 1e-12;
+  std::vector<Best>& known = span.length() == 0 ? empty_spans_ : cells_[span];
   std::vector<Edge> edges;
   for (std::size_t sweep = 0; sweep <= cyclic_symbols_ + 1; ++sweep) {
     bool improved = false;
@@ -211,8 +225,9 @@ void ViterbiTable::fill(const CykTable& table, CellSpan span) {
         const BinaryRule& rule = form_.rule(edge.rule);
         const double own = rule.source.valid() ? std::log(form_.grammar().rule(rule.source).weight) : 0;
         const double total = own + log_weight(left_child(rule, node, edge)) + log_weight(right_child(rule, node, edge));
-        improved = improved || total > slot(node) + kRounding;
-        slot(node) = std::max(slot(node), total);
+        if (total <= known[symbol.value].log_weight + kRounding) continue;
+        known[symbol.value] = {total, edge};
+        improved = true;
       }
     }
     if (!improved || cyclic_symbols_ == 0) return;

@@ -1,6 +1,7 @@
 // The CYK table of the user's grammar, and the work behind each of its cells.
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -98,23 +99,30 @@ class CykTable {
   std::vector<SymbolId> nonterminals_;
 };
 
-// The logarithm of the weight of the best tree of each nonterminal over each span.
+// The best tree of each nonterminal over each span, and the logarithm of its weight.
 class ViterbiTable {
  public:
   explicit ViterbiTable(const CykTable& table);
 
   double log_weight(Node node) const;
+  // For drawing, so one too large for that is refused. None if all the node's trees weigh 0.
+  std::optional<Tree> best_tree(Node node) const;
 
  private:
+  struct Best {
+    double log_weight = -std::numeric_limits<double>::infinity();
+    Edge edge;
+  };
+
   void fill(const CykTable& table, CellSpan span);
-  double& slot(Node node);
+  const Best& best(Node node) const;
 
   const BinaryForm& form_;
   Reservation memory_;
   std::vector<SymbolId> children_first_;
   std::size_t cyclic_symbols_ = 0;
-  std::vector<double> empty_spans_;
-  CellMap<std::vector<double>> cells_;
+  std::vector<Best> empty_spans_;
+  CellMap<std::vector<Best>> cells_;
 };
 
 }  // namespace cyk

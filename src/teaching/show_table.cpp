@@ -288,8 +288,10 @@ void TableReport::add_trees(CellSpan span, Document& document) const {
   Figures trees;
   for (const SymbolId symbol : table_.cell(span)) {
     if (trees.figures.size() == kMostCellTrees) break;
-    trees.figures.push_back({tree_figure(grammar_, table_.first_tree({symbol, span.start, span.end}), part),
-                             "A tree of " + show_symbol(grammar_, symbol)});
+    const Node node{symbol, span.start, span.end};
+    const std::optional<Tree> best = viterbi_ ? viterbi_->best_tree(node) : std::nullopt;
+    trees.figures.push_back({tree_figure(grammar_, best ? *best : table_.first_tree(node), part),
+                             (best ? "The best tree of " : "A tree of ") + show_symbol(grammar_, symbol)});
   }
   if (!trees.figures.empty()) document.add(std::move(trees));
 }

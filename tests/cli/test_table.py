@@ -172,3 +172,11 @@ def test_exercises_repeat_and_are_instructive(cyk, length, nonterminals, verdict
     sizes = [len(cell["symbols"]) for cell in table["cells"]]
     assert min(sizes) == 0
     assert max(sizes) > 1
+
+
+def test_a_weighted_cell_shows_its_best_tree(cyk):
+    grammar = (
+        "S -> Worse [0.01] | E Better E [0.99]\nWorse -> a [1.0]\nBetter -> a [0.5] | S [0.5]\nE -> E E [0.5] | ε [0.5]"
+    )
+    picture = cyk("table", "-e", grammar, "a", "--cell", "1,1", "--format", "html").stdout
+    assert "Parse tree: (S (E ε) (Better a) (E ε))" in picture

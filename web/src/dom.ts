@@ -41,7 +41,13 @@ export function options(labels: Record<string, string>): HTMLOptionElement[] {
 }
 
 export function textField(properties: Partial<HTMLInputElement>): HTMLInputElement {
-  return element("input", { type: "text", spellcheck: false, autocomplete: "off", autocapitalize: "off", ...properties });
+  return element("input", {
+    type: "text",
+    spellcheck: false,
+    autocomplete: "off",
+    autocapitalize: "off",
+    ...properties,
+  });
 }
 
 export function joined(items: Child[], separator: string): Child[] {

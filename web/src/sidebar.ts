@@ -94,7 +94,10 @@ export class Sidebar {
         const { output, diagnostics } = await run(onGrammar(work, "check", { json: true }, work.inputs));
         const verdicts = output.split("\n").map((line) => (line ? (JSON.parse(line) as Verdict) : undefined));
         this.rows.forEach((row, index) => row.judge(verdicts[index]));
-        this.showMessages(work, diagnostics.filter(({ file }) => output === "" || (file ?? work.fileName) === work.fileName));
+        this.showMessages(
+          work,
+          diagnostics.filter(({ file }) => output === "" || (file ?? work.fileName) === work.fileName),
+        );
       },
       (error) => this.rows.forEach((row) => row.judge({ failure: error.message })),
     );

@@ -13,9 +13,17 @@ const MAX_FILE_BYTES = 8 << 20;
 const EXPORTS: [label: string, fileName: string, request: (work: Work) => Request][] = [
   ["Table as SVG", "table.svg", (work) => onInput(work, "table", { ...tableOptions(work), format: "svg" })],
   ["Tree as SVG", "tree.svg", (work) => onInput(work, "parse", { format: "svg" })],
-  ["Worked table as LaTeX", "table.tex", (work) => onInput(work, "table", { ...tableOptions(work), explain: true, format: "latex" })],
+  [
+    "Worked table as LaTeX",
+    "table.tex",
+    (work) => onInput(work, "table", { ...tableOptions(work), explain: true, format: "latex" }),
+  ],
   ["Tree as LaTeX", "tree.tex", (work) => onInput(work, "parse", { format: "latex" })],
-  ["CNF steps as LaTeX", "cnf.tex", (work) => onGrammar(work, "cnf", { steps: true, order: work.order, format: "latex" })],
+  [
+    "CNF steps as LaTeX",
+    "cnf.tex",
+    (work) => onGrammar(work, "cnf", { steps: true, order: work.order, format: "latex" }),
+  ],
   ["Grammar for JFLAP", "grammar.jff", (work) => onGrammar(work, "convert", { to: "jflap" })],
 ];
 
@@ -117,7 +125,7 @@ function offerExports(store: Store): void {
     };
     find("#export > div").append(button(label, start, "quiet"));
   }
-  menu.onkeydown = ({ key }) => key === "Escape" ? close() : undefined;
+  menu.onkeydown = ({ key }) => (key === "Escape" ? close() : undefined);
   addEventListener("click", ({ target }) => (menu.open &&= menu.contains(target as Node)));
 }
 

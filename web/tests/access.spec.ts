@@ -28,7 +28,10 @@ const SCENES: ((app: Playground) => Promise<void>)[] = [
   },
 ];
 
-for (const [colorScheme, width] of [["light", 1280], ["dark", 380]] as const) {
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 380],
+] as const) {
   test.describe(`${colorScheme}, ${width} pixels wide`, () => {
     test.use({ colorScheme, viewport: { width, height: 800 } });
     test("axe finds nothing, and nothing sticks out", async ({ app, page }) => {

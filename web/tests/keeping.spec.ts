@@ -23,7 +23,12 @@ test("a damaged link gives a message and keeps the saved work", async ({ app, pa
   await app.type("S -> c", "c");
   const link = await app.link();
   const wrongShapes = [null, [], { grammar: 1 }, { grammar: "", inputs: [] }, { grammar: "", tab: "x" }];
-  for (const damaged of [link.slice(0, -5), "/#v1.%%%", "/#v9.abc", ...wrongShapes.map((work) => `/${fragmentOf(work)}`)]) {
+  for (const damaged of [
+    link.slice(0, -5),
+    "/#v1.%%%",
+    "/#v9.abc",
+    ...wrongShapes.map((work) => `/${fragmentOf(work)}`),
+  ]) {
     await page.goto("about:blank");
     await page.goto(damaged);
     await expect(app.notice).toContainText(/(damaged|another version).* Your saved work is unchanged/);
@@ -35,7 +40,10 @@ test("a symbol that looks like HTML stays text, typed or in a link", async ({ ap
   const name = "<img src=x onerror=alert(1)>";
   const grammar = `${name} ::= ${name} ${name} | '<img>'`;
   const input = "<img> <img>";
-  for (const enter of [() => app.type(grammar, input), () => page.goto(`/${fragmentOf({ grammar, inputs: [input] })}`)]) {
+  for (const enter of [
+    () => app.type(grammar, input),
+    () => page.goto(`/${fragmentOf({ grammar, inputs: [input] })}`),
+  ]) {
     await app.type("S -> a", "a");
     await enter();
     for (const tab of ["Table", "Trees", "CNF", "Questions"]) {
@@ -48,7 +56,12 @@ test("a symbol that looks like HTML stays text, typed or in a link", async ({ ap
 });
 
 test("exports are the command line's files", async ({ app, page }) => {
-  const exports = { "Table as SVG": "<svg", "Tree as SVG": "<svg", "Worked table as LaTeX": "\\documentclass", "Grammar for JFLAP": "<production>" };
+  const exports = {
+    "Table as SVG": "<svg",
+    "Tree as SVG": "<svg",
+    "Worked table as LaTeX": "\\documentclass",
+    "Grammar for JFLAP": "<production>",
+  };
   for (const [label, content] of Object.entries(exports)) {
     await page.getByText("Export", { exact: true }).click();
     const [download] = await Promise.all([page.waitForEvent("download"), app.press(label)]);

@@ -46,7 +46,13 @@ export const test = base.extend<{ app: Playground }>({
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(String(error.error())));
     context.on("request", (request) => {
-      if (!request.url().replace(/^blob:/, "").startsWith(`${baseURL}/`)) faults.push(request.url());
+      if (
+        !request
+          .url()
+          .replace(/^blob:/, "")
+          .startsWith(`${baseURL}/`)
+      )
+        faults.push(request.url());
     });
     await page.goto("/");
     const app = new Playground(page);

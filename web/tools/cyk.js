@@ -13,13 +13,24 @@ const { default: createEngine } = await import(`data:text/javascript,${encodeURI
 const engine = await createEngine({ wasmBinary: readFileSync(new URL("cyk.wasm", built)) });
 
 // Any other option takes its value as --name=value.
-const options = Object.fromEntries(["file", "start", "engine", "from", "format"].map((name) => [name, { type: "string" }]));
+const options = Object.fromEntries(
+  ["file", "start", "engine", "from", "format"].map((name) => [name, { type: "string" }]),
+);
 const [command, ...words] = process.argv.slice(2);
 const { tokens } = parseArgs({ args: words, options, strict: false, tokens: true });
-const args = tokens.filter(({ kind }) => kind !== "option-terminator").map(({ name, value }) => [name ?? "", value ?? ""]);
+const args = tokens
+  .filter(({ kind }) => kind !== "option-terminator")
+  .map(({ name, value }) => [name ?? "", value ?? ""]);
 const paths = args.map(([, value]) => value).filter((path) => existsSync(path) && statSync(path).isFile());
 
-const reply = JSON.parse(engine.run(command, args, paths.map((path) => [path, readFileSync(path)]), true));
+const reply = JSON.parse(
+  engine.run(
+    command,
+    args,
+    paths.map((path) => [path, readFileSync(path)]),
+    true,
+  ),
+);
 process.stdout.write(reply.output);
 for (const { severity, message } of reply.diagnostics) process.stderr.write(`${severity}: ${message}\n`);
 process.exitCode = reply.status;

@@ -3,6 +3,10 @@ import { currentInput, type Work } from "../work";
 import type { Run } from "./lane";
 import { type Reply, type Request, Status } from "./protocol";
 
+// In characters.
+const SHORT_INPUT = 40;
+const SHORT_GRAMMAR = 1000;
+
 /** True is a flag; false and undefined leave the option out. */
 export type Options = Record<string, string | number | boolean | undefined>;
 
@@ -56,8 +60,9 @@ export async function html(run: Run, base: Request): Promise<string> {
 
 /** The JSON of `table`, which sets no bound of its own; the drawn table refuses at once what is too large to read. */
 export async function readableTable<T>(run: Run, work: Work, options: Options): Promise<T> {
-  const drawn = await run(onInput(work, "table", { ...options, explain: false }));
-  if (drawn.status === Status.limit) throw new Error("This table is too large to draw. Choose a shorter input.");
-  outputOf(drawn);
+  const isSurelySmall = currentInput(work).length <= SHORT_INPUT && work.grammar.length <= SHORT_GRAMMAR;
+  if (!isSurelySmall && (await run(onInput(work, "table", { ...options, explain: false }))).status === Status.limit) {
+    throw new Error("This table is too large to draw. Choose a shorter input.");
+  }
   return json<T>(run, onInput(work, "table", options));
 }

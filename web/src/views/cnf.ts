@@ -20,7 +20,11 @@ function cutIntoPasses(whole: HTMLElement): { label: string; page: HTMLElement }
 
 export class CnfView implements View {
   private readonly order = element("select", { onchange: () => this.pickOrder() }, ...options(ORDERS));
-  private readonly ownOrder = textField({ ariaLabel: "Passes, in order", size: 32, oninput: () => this.store.update({ order: this.ownOrder.value }) });
+  private readonly ownOrder = textField({
+    ariaLabel: "Passes, in order",
+    size: 32,
+    oninput: () => this.store.update({ order: this.ownOrder.value }),
+  });
   private readonly stops = element("div", { className: "controls stops", role: "group", ariaLabel: "Passes" });
   private readonly page = div("pass");
   readonly root = div("cnf-view", div("controls", labelled("Order", this.order), this.ownOrder), this.stops, this.page);
@@ -43,7 +47,10 @@ export class CnfView implements View {
     this.ownOrder.hidden = !isOwn;
     if (this.ownOrder.value !== work.order) this.ownOrder.value = work.order;
     this.lane.start(
-      async (run) => this.offer(cutIntoPasses(report(await html(run, onGrammar(work, "cnf", { steps: true, order: work.order })), 2))),
+      async (run) =>
+        this.offer(
+          cutIntoPasses(report(await html(run, onGrammar(work, "cnf", { steps: true, order: work.order })), 2)),
+        ),
       (error) => {
         this.stops.replaceChildren();
         failureIn(this.page)(error);

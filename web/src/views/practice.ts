@@ -62,7 +62,12 @@ export class PracticeView implements View {
 
   private makeCell(span: Span): HTMLInputElement {
     const key = cellKey(span);
-    const field = textField({ className: "cell", size: 5, ariaLabel: `Cell ${key}`, value: this.store.work.answers[key] ?? "" });
+    const field = textField({
+      className: "cell",
+      size: 5,
+      ariaLabel: `Cell ${key}`,
+      value: this.store.work.answers[key] ?? "",
+    });
     field.oninput = () => {
       this.unmark(field);
       this.store.update({ answers: { ...this.store.work.answers, [key]: field.value } });
@@ -115,21 +120,40 @@ export class PracticeView implements View {
       const mark = wrong ? (wrong.mistake === "consequence" ? "follows" : "mistaken") : "correct";
       control.classList.add(mark);
       control.ariaInvalid = String(wrong !== undefined);
-      if (wrong) notes.push(element("li", { className: mark }, element("b", {}, `(${key}) should be ${setText(wrong.expected)}. `), wrong.explanation));
+      if (wrong)
+        notes.push(
+          element(
+            "li",
+            { className: mark },
+            element("b", {}, `(${key}) should be ${setText(wrong.expected)}. `),
+            wrong.explanation,
+          ),
+        );
     }
     const blank = pyramid.cells.size - answered;
     const score = `${answered - notes.length} right, ${notes.length} wrong${blank > 0 ? `, ${blank} still blank` : ""}.`;
     const isPerfect = blank === 0 && notes.length === 0;
     this.result.replaceChildren(
-      element("p", {}, element("b", { className: isPerfect ? "accepted" : "" }, isPerfect ? "Every cell is right." : score)),
+      element(
+        "p",
+        {},
+        element("b", { className: isPerfect ? "accepted" : "" }, isPerfect ? "Every cell is right." : score),
+      ),
       element("ul", { className: "marks" }, ...notes),
     );
   }
 
   private newExercise(): void {
     this.lane.start(async (run) => {
-      const { grammar, input, seed } = await json<{ grammar: string; input: string; seed: number }>(run, request("exercise", [], {}));
-      replaceWork(this.store, { ...BLANK, grammar: grammar.trimEnd(), inputs: [input], tab: "Practice" }, `Opened exercise ${seed}.`);
+      const { grammar, input, seed } = await json<{ grammar: string; input: string; seed: number }>(
+        run,
+        request("exercise", [], {}),
+      );
+      replaceWork(
+        this.store,
+        { ...BLANK, grammar: grammar.trimEnd(), inputs: [input], tab: "Practice" },
+        `Opened exercise ${seed}.`,
+      );
     }, failureIn(this.result));
   }
 }

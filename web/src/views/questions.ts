@@ -17,7 +17,10 @@ class Question {
 
   ask(request: Request): void {
     this.answer.replaceChildren(element("p", { className: "hint" }, "Working…"));
-    this.lane.start(async (run) => this.answer.replaceChildren(report(await html(run, request), 4)), failureIn(this.answer));
+    this.lane.start(
+      async (run) => this.answer.replaceChildren(report(await html(run, request), 4)),
+      failureIn(this.answer),
+    );
   }
 
   forget(): void {
@@ -55,7 +58,11 @@ export class QuestionsView implements View {
       "questions-view",
       section(
         "Which sentences does it have?",
-        div("controls", button("Shortest", () => this.listSentences(false)), button("At random", () => this.listSentences(true))),
+        div(
+          "controls",
+          button("Shortest", () => this.listSentences(false)),
+          button("At random", () => this.listSentences(true)),
+        ),
         this.sentences.answer,
       ),
       section(
@@ -63,7 +70,12 @@ export class QuestionsView implements View {
         button("Look for a sentence with two trees", () => this.ambiguity.ask(onGrammar(store.work, "ambiguity", {}))),
         this.ambiguity.answer,
       ),
-      section("Does another grammar have the same language?", editorPlace, button("Compare", () => this.compare()), this.comparison.answer),
+      section(
+        "Does another grammar have the same language?",
+        editorPlace,
+        button("Compare", () => this.compare()),
+        this.comparison.answer,
+      ),
       section("What kind of grammar is it?", this.properties.answer),
     );
   }
@@ -82,7 +94,9 @@ export class QuestionsView implements View {
   }
 
   private listSentences(random: boolean): void {
-    this.sentences.ask(onGrammar(this.store.work, "generate", { count: SENTENCES, random, seed: random && ++this.draws }));
+    this.sentences.ask(
+      onGrammar(this.store.work, "generate", { count: SENTENCES, random, seed: random && ++this.draws }),
+    );
   }
 
   /** The second grammar is in the format of the first. */

@@ -73,9 +73,20 @@ export function describeStep(table: ExplainedTable, step: Step): HTMLElement {
     : cell.splits.length > 0
       ? "the rules outside CNF"
       : `the token ${word(cell.start, cell.end)}`;
-  const found = rules.length > 0 ? `${rules.map(({ rule }) => rule).join(", ")} ${rules.length > 1 ? "fit" : "fits"}` : "No rule fits";
+  const found =
+    rules.length > 0
+      ? `${rules.map(({ rule }) => rule).join(", ")} ${rules.length > 1 ? "fit" : "fits"}`
+      : "No rule fits";
   const work = div("", element("h3", {}, `Cell ${name}: ${title}`));
   if (split) work.append(product(split));
-  work.append(element("p", {}, `${found}, so ${name} is ${rules.length > 0 ? "now" : "still"} `, element("b", {}, setText(step.symbols)), "."));
+  work.append(
+    element(
+      "p",
+      {},
+      `${found}, so ${name} is ${rules.length > 0 ? "now" : "still"} `,
+      element("b", {}, setText(step.symbols)),
+      ".",
+    ),
+  );
   return div("step", work, ruleList(table, step));
 }

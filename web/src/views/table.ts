@@ -18,11 +18,26 @@ export class TableView implements View {
   private readonly backButton = button("Back", () => this.seek(this.position - 1));
   private readonly playButton = button("Play", () => this.togglePlay(), "primary");
   private readonly stepButton = button("Step", () => this.seek(this.isFinished() ? 0 : this.position + 1));
-  private readonly slider = element("input", { type: "range", ariaLabel: "Step", oninput: () => this.seek(this.slider.valueAsNumber) });
+  private readonly slider = element("input", {
+    type: "range",
+    ariaLabel: "Step",
+    oninput: () => this.seek(this.slider.valueAsNumber),
+  });
   private readonly counter = element("span", { className: "counter" });
-  private readonly inCnf = element("input", { type: "checkbox", onchange: () => this.store.update({ tableInCnf: this.inCnf.checked }) });
+  private readonly inCnf = element("input", {
+    type: "checkbox",
+    onchange: () => this.store.update({ tableInCnf: this.inCnf.checked }),
+  });
   private readonly cnfChoice = labelled("Convert to CNF first", this.inCnf);
-  private readonly controls = div("controls", this.backButton, this.playButton, this.stepButton, this.slider, this.counter, this.cnfChoice);
+  private readonly controls = div(
+    "controls",
+    this.backButton,
+    this.playButton,
+    this.stepButton,
+    this.slider,
+    this.counter,
+    this.cnfChoice,
+  );
   private readonly picture = div("picture");
   private readonly verdict = element("p", { className: "verdict" });
   private readonly detail = element("div", { className: "detail", ariaLive: "polite" });
@@ -154,7 +169,11 @@ export class TableView implements View {
     if (!table || !pyramid) return;
     const step = this.steps[this.position];
     const focus = step?.cell ?? this.chosen;
-    const lights = new Map<string, string>(step ? sourcesOf(step).map(([span, side]) => [cellKey(span), side]) : table.used.map((span) => [cellKey(span), "used"]));
+    const lights = new Map<string, string>(
+      step
+        ? sourcesOf(step).map(([span, side]) => [cellKey(span), side])
+        : table.used.map((span) => [cellKey(span), "used"]),
+    );
     const filled = step ? table.cells.indexOf(step.cell) : table.cells.length;
     table.cells.forEach((cell, index) => {
       const control = pyramid.at(cell);
@@ -179,7 +198,9 @@ export class TableView implements View {
     const weights = this.table?.log_probs?.[cell.end - cell.start - 1]?.[cell.start];
     if (symbols.length === 0) return "∅";
     if (!weights || (!this.isFinished() && this.steps[this.position]?.cell === cell)) return symbols.join(", ");
-    return symbols.map((symbol, i) => `${symbol}\u00a0${Number(Math.exp(weights[i] ?? -Infinity).toPrecision(3))}`).join("\n");
+    return symbols
+      .map((symbol, i) => `${symbol}\u00a0${Number(Math.exp(weights[i] ?? -Infinity).toPrecision(3))}`)
+      .join("\n");
   }
 
   private paintControls(table: ExplainedTable): void {

@@ -11,8 +11,15 @@ const MAX_COPIES = 6;
 function pumpedWord(pumping: Pumping, copies: number): HTMLElement {
   const part = (name: "u" | "v" | "x" | "y" | "z") => {
     const tokens = pumping[name] ?? [];
-    const shown = element("span", { className: `part ${name}` }, element("code", {}, tokens.join(" ")), element("var", {}, name));
-    return Array.from({ length: tokens.length === 0 ? 0 : name === "v" || name === "y" ? copies : 1 }, () => shown.cloneNode(true));
+    const shown = element(
+      "span",
+      { className: `part ${name}` },
+      element("code", {}, tokens.join(" ")),
+      element("var", {}, name),
+    );
+    return Array.from({ length: tokens.length === 0 ? 0 : name === "v" || name === "y" ? copies : 1 }, () =>
+      shown.cloneNode(true),
+    );
   };
   const parts = (["u", "v", "x", "y", "z"] as const).flatMap(part);
   const word = pumping.pumped?.[copies]?.accepted ? "accepted" : "rejected";
@@ -37,13 +44,34 @@ export class TreesView implements View {
   private readonly next = button("Next", () => this.turnTo(this.index + 1));
   private readonly counter = element("span", { className: "counter wide", ariaLive: "polite" });
   private readonly besideCnf = element("input", { type: "checkbox", onchange: () => this.turnTo(this.index) });
-  private readonly derivation = element("select", { onchange: () => this.turnTo(this.index) }, ...options({ left: "leftmost", right: "rightmost", "": "none" }));
-  private readonly controls = div("controls", this.previous, this.counter, this.next, labelled("Beside its CNF tree", this.besideCnf), labelled("Derivation", this.derivation));
+  private readonly derivation = element(
+    "select",
+    { onchange: () => this.turnTo(this.index) },
+    ...options({ left: "leftmost", right: "rightmost", "": "none" }),
+  );
+  private readonly controls = div(
+    "controls",
+    this.previous,
+    this.counter,
+    this.next,
+    labelled("Beside its CNF tree", this.besideCnf),
+    labelled("Derivation", this.derivation),
+  );
   private readonly tree = div("tree");
   private readonly pumpResult = div("");
-  private readonly pump = element("details", { ontoggle: () => this.showPumping() }, element("summary", {}, "The pumping lemma"), this.pumpResult);
+  private readonly pump = element(
+    "details",
+    { ontoggle: () => this.showPumping() },
+    element("summary", {}, "The pumping lemma"),
+    this.pumpResult,
+  );
   private readonly forestResult = div("");
-  private readonly forest = element("details", { ontoggle: () => this.showForest() }, element("summary", {}, "All trees as one forest"), this.forestResult);
+  private readonly forest = element(
+    "details",
+    { ontoggle: () => this.showForest() },
+    element("summary", {}, "All trees as one forest"),
+    this.forestResult,
+  );
   readonly root = div("trees-view", this.controls, this.tree, this.pump, this.forest);
 
   private readonly pumpLane = new Lane();
