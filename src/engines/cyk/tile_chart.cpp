@@ -1,10 +1,11 @@
 #include "engines/cyk/tile_chart.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <map>
 
-#include "base/parallel.h"
+#include "engines/cyk/wavefront.h"
 #include "kernels/tile_block.h"
 
 namespace cyk {
@@ -20,14 +21,11 @@ class TileChart final : public TableChart {
         threads_(side_ == 1 ? 1 : std::min(budget.threads(), side_)),
         memory_(budget, tile_table_bytes(grammar, length(), threads_), "the CYK table"),
         blocks_(side_ * (side_ + 1) / 2) {
-    std::size_t filled = 0;
-    for (std::size_t distance = 0; distance < side_; ++distance) {
-      parallel_for(side_ - distance, threads_, [&](std::size_t row) {
-        blocks_[block_index(row, row + distance)] =
-            distance == 0 ? make_diagonal(row) : make_block(row, row + distance);
-      });
-      budget.progress(static_cast<double>(filled += side_ - distance), static_cast<double>(blocks_.size()));
-    }
+    std::atomic<std::size_t> filled = 0;
+    fill_triangle(side_, threads_, [&](std::size_t row, std::size_t column) {
+      blocks_[block_index(row, column)] = row == column ? make_diagonal(row) : make_block(row, column);
+      budget.progress(static_cast<double>(++filled), static_cast<double>(blocks_.size()));
+    });
   }
 
   std::uint64_t ends(SymbolId symbol, Position start, std::size_t word) const override {
