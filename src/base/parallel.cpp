@@ -9,11 +9,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <map>
 #include <mutex>
-#ifdef CYK_PLAIN_THREADS
-#include <future>
-#endif
+#include <shared_mutex>
+#include <thread>
+#include <vector>
 
 namespace cyk {
 
@@ -50,12 +51,29 @@ bool owns_thread_pool() {
   return getpid() == owner;
 }
 
+// oneTBB ends the process if it cannot start a thread. So this tries, once, how many the system allows at a time.
+std::size_t count_possible_threads(std::size_t wanted) {
+  std::shared_mutex gate;
+  std::vector<std::thread> started;
+  started.reserve(wanted);
+  try {
+    const std::scoped_lock closed(gate);
+    while (started.size() + 1 < wanted) started.emplace_back([&] { const std::shared_lock pass(gate); });
+  } catch (const std::exception&) {
+    // Those that did start would leave no memory for the work.
+    wanted = 1 + started.size() / 2;
+  }
+  for (std::thread& thread : started) thread.join();
+  return wanted;
+}
+
 tbb::task_arena& arena_of(std::size_t threads) {
   static std::mutex mutex;
   // Never destroyed: the child of a fork would wait at exit for threads that it does not have.
   static auto* const arenas = new std::map<std::size_t, tbb::task_arena>;
   const std::scoped_lock lock(mutex);
-  return arenas->try_emplace(threads, static_cast<int>(threads)).first->second;
+  if (const auto known = arenas->find(threads); known != arenas->end()) return known->second;
+  return arenas->try_emplace(threads, static_cast<int>(count_possible_threads(threads))).first->second;
 }
 
 }  // namespace

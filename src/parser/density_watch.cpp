@@ -1,8 +1,8 @@
 #include "parser/density_watch.h"
 
 #include <algorithm>
-
-#include "base/bits.h"
+#include <set>
+#include <utility>
 
 namespace cyk {
 namespace {
@@ -15,11 +15,13 @@ constexpr double kTableSecondsPerRuleAndSpan = 1e-11;
 constexpr double kLiveRules = 32;
 constexpr double kLiveRulesPerToken = 0.25;
 
-// What earley may always spend, as a share of the table's time.
+// What earley may always spend, and at most, as shares of the table's time.
 constexpr double kLeastPatience = 1.0 / 32;
+constexpr double kMostPatience = 3.0 / 4;
 // A table this quick is not worth waiting to avoid.
 constexpr double kUnnoticedSeconds = 0.025;
 constexpr Position kRecentTokens = 128;
+constexpr std::size_t kRepeatsOfMonotonousPair = 16;
 
 }  // namespace
 
@@ -41,17 +43,26 @@ bool DensityWatch::has_outlasted(double share_of_table) {
   return false;
 }
 
-// Whether nearly all the tokens to come are of the letters of the last few.
-bool DensityWatch::rest_looks_alike() {
-  if (work_ < next_look_) return looked_alike_;
-  next_look_ = 2 * work_;
-  const std::span<const Letter> letters = input_.letters();
-  Bits recent(input_.alphabet().size());
-  for (Position i = tokens_taken_ - std::min(tokens_taken_, kRecentTokens); i < tokens_taken_; ++i)
-    recent.insert(letters[i].value);
-  const std::span<const Letter> rest = letters.subspan(tokens_taken_);
-  const std::size_t others = std::ranges::count_if(rest, [&](Letter letter) { return !recent.contains(letter.value); });
-  return looked_alike_ = others * 16 <= rest.size();
+// A stretch ends at something new: a letter that the last few tokens lack, or, if they are monotonous, a pair.
+Position DensityWatch::tokens_alike_ahead() {
+  if (work_ >= next_look_ || alike_until_ < tokens_taken_) {
+    next_look_ = 2 * work_;
+    const std::span<const Letter> letters = input_.letters();
+    const auto pair_at = [&](Position i) { return std::pair(letters[i - 1].value, letters[i].value); };
+    std::set<Letter> recent;
+    std::set<decltype(pair_at(1))> recent_pairs;
+    const Position window = std::min(tokens_taken_, kRecentTokens);
+    for (Position i = tokens_taken_ - window; i < tokens_taken_; ++i) {
+      recent.insert(letters[i]);
+      if (i > 0) recent_pairs.insert(pair_at(i));
+    }
+    const bool is_monotonous = window > 0 && recent_pairs.size() * kRepeatsOfMonotonousPair <= window;
+    const auto is_familiar = [&](Position i) {
+      return is_monotonous ? recent_pairs.contains(pair_at(i)) : recent.contains(letters[i]);
+    };
+    for (alike_until_ = tokens_taken_; alike_until_ < letters.size() && is_familiar(alike_until_);) ++alike_until_;
+  }
+  return alike_until_ - tokens_taken_;
 }
 
 bool DensityWatch::operator()(Position tokens_taken, std::uint64_t work) {
@@ -68,8 +79,10 @@ bool DensityWatch::operator()(Position tokens_taken, std::uint64_t work) {
   // In a dense stretch each token costs more than the last, so the present rate understates what is to come.
   if (seconds_per_token * static_cast<double>(tokens_seen_ - tokens_taken) < table_seconds() / 4) return false;
   if (table_seconds() < kUnnoticedSeconds) return true;
-  // The stretch may end at any token. After most of the table's time, a wrong guess either way costs under threefold.
-  return has_outlasted(rest_looks_alike() ? 1.0 / 8 : 3.0 / 4);
+  // After most of the table's time, a wrong guess either way costs under threefold. It need not be spent to be
+  // foreseen.
+  if (has_outlasted(kMostPatience)) return true;
+  return has_outlasted(1.0 / 8) && seconds_per_token * tokens_alike_ahead() > kMostPatience * table_seconds();
 }
 
 }  // namespace cyk

@@ -20,7 +20,7 @@ class DensityWatch {
  private:
   double table_seconds() const;
   bool has_outlasted(double share_of_table);
-  bool rest_looks_alike();
+  Position tokens_alike_ahead();
 
   const BinaryForm& form_;
   const CykEngine& cyk_;
@@ -37,7 +37,7 @@ class DensityWatch {
     std::uint64_t first_work = 0;
   } stretch_;
   std::uint64_t next_look_ = 0;
-  bool looked_alike_ = false;
+  Position alike_until_ = 0;
 };
 
 }  // namespace cyk

@@ -6,7 +6,6 @@
 #include "engines/cyk/table_count.h"
 #include "engines/earley/earley_engine.h"
 #include "engines/textbook.h"
-#include "forest/count.h"
 #include "parser/density_watch.h"
 
 namespace cyk {
@@ -134,10 +133,11 @@ std::unique_ptr<TableChart> Parser::table(const Input& input, Budget& budget) co
 }
 
 Counted Planner::count(const Input& input, Budget& budget) const {
-  try {
-    if (const auto parsed = earley_chart(input, budget)) return {parsed->verdict(), count_trees(*parsed, budget)};
-  } catch (const earley::Abandoned&) {
-    budget.log(kLargeForestNote);
+  if (!is_too_short_for_earley(input, budget)) {
+    auto counted = try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+      return engine.count(input, budget, gives_up);
+    });
+    if (counted) return {std::move(counted->first), std::move(counted->second)};
   }
   const std::unique_ptr<TableChart> filled = fill_table(input, budget);
   return {filled->verdict(), count_table_trees(*filled, budget)};

@@ -2,10 +2,80 @@
 
 #include <boost/multiprecision/cpp_int.hpp>
 
+#include <utility>
+#include <vector>
+
 namespace cyk {
+namespace {
+
+using boost::multiprecision::cpp_int;
+
+// Below this, Boost's quadratic division and printing are the quicker.
+constexpr unsigned kDigitsInPiece = 600;
+constexpr unsigned kFewestBitsForNewton = 4096;
+
+unsigned bit_length(const cpp_int& number) { return msb(number) + 1; }
+
+// 4^b / divisor to within a few units, where the divisor has b bits. Newton's step doubles the precision.
+cpp_int reciprocal(const cpp_int& divisor) {
+  const unsigned bits = bit_length(divisor);
+  if (bits < kFewestBitsForNewton) return (cpp_int(1) << 2 * bits) / divisor;
+  const unsigned dropped = bits / 2 - 8;
+  const cpp_int rough = reciprocal(divisor >> dropped);
+  const cpp_int square = rough * rough;
+  return (rough << (dropped + 1)) - (divisor * square >> 2 * (bits - dropped));
+}
+
+// Prints by halves, in the time of a few multiplications.
+class DecimalWriter {
+ public:
+  explicit DecimalWriter(const cpp_int& number) {
+    for (cpp_int power = pow(cpp_int(10), kDigitsInPiece); power <= number; power *= power) {
+      powers_.push_back({power, reciprocal(power)});
+      if (2 * bit_length(power) > bit_length(number) + 1) break;
+    }
+    write(number, powers_.size());
+    digits_.erase(0, digits_.find_first_not_of('0'));
+  }
+
+  std::string take() { return std::move(digits_); }
+
+ private:
+  struct Power {
+    cpp_int value;
+    cpp_int reciprocal;
+  };
+
+  // Barrett's division, of a number below the square of the power.
+  static std::pair<cpp_int, cpp_int> divide(const cpp_int& number, const Power& power) {
+    const unsigned bits = bit_length(power.value);
+    cpp_int quotient = (number >> (bits - 1)) * power.reciprocal >> (bits + 1);
+    cpp_int remainder = number - quotient * power.value;
+    for (; remainder < 0; --quotient) remainder += power.value;
+    for (; remainder >= power.value; ++quotient) remainder -= power.value;
+    return {std::move(quotient), std::move(remainder)};
+  }
+
+  // Exactly kDigitsInPiece × 2^level digits.
+  void write(const cpp_int& number, std::size_t level) {
+    if (level == 0) {
+      const std::string piece = number.str();
+      digits_.append(kDigitsInPiece - piece.size(), '0').append(piece);
+      return;
+    }
+    const auto [high, low] = divide(number, powers_[level - 1]);
+    write(high, level - 1);
+    write(low, level - 1);
+  }
+
+  std::vector<Power> powers_;  // 10^kDigitsInPiece, and its repeated squares
+  std::string digits_;
+};
+
+}  // namespace
 
 struct Count::Large {
-  boost::multiprecision::cpp_int value;
+  cpp_int value;
 };
 
 Count Count::infinity() {
@@ -31,7 +101,9 @@ std::size_t Count::heap_bytes() const {
 
 std::string Count::to_string() const {
   if (infinite_) return "infinite";
-  return large_ ? large_->value.str() : std::to_string(small_);
+  if (!large_) return std::to_string(small_);
+  const bool is_short = bit_length(large_->value) < kFewestBitsForNewton;
+  return is_short ? large_->value.str() : DecimalWriter(large_->value).take();
 }
 
 void Count::add_large_product(const Count& left, const Count& right) {
@@ -41,7 +113,7 @@ void Count::add_large_product(const Count& left, const Count& right) {
     *this = left.exceeds(1) ? left : right;
     return;
   }
-  thread_local boost::multiprecision::cpp_int product;
+  thread_local cpp_int product;
   if (left.large_ && right.large_) {
     multiply(product, left.large_->value, right.large_->value);
   } else if (left.large_ || right.large_) {

@@ -4,7 +4,11 @@
 //   B -> x β   gives   A -> x β A_B   if x ends the spine,
 //   B -> C β   gives   A_C -> β A_B   if C continues it,     and   A_A -> ε.
 //
+// Each goal A copies the rules on its spines, so those of a large set of left-recursive symbols are first bundled.
 // For a lone left-recursive symbol this is the books' rewriting, with A' for A_A. Trees correspond one to one.
+#include <array>
+#include <map>
+
 #include "base/components.h"
 #include "transform/passes.h"
 
@@ -18,6 +22,64 @@ Components<SymbolId> left_corner_components(const Grammar& grammar) {
   }
   return find_components(Groups<SymbolId, SymbolId>(grammar.symbol_count(), corners));
 }
+
+// After Moore: B -> C β | C γ becomes B -> C X and X -> β | γ, and the rules that end a spine become B -> X.
+class Bundler {
+ public:
+  Bundler(const Grammar& grammar, Budget& budget)
+      : grammar_(grammar), components_(left_corner_components(grammar)), out_(grammar, budget) {
+    for (const SymbolId symbol : grammar.symbols()) ++component_sizes_[components_.of[symbol].value];
+  }
+
+  Rewritten run() && {
+    for (const RuleId id : grammar_.rules()) {
+      const SymbolId head = grammar_.rule(id).head;
+      if (grammar_.rules_of(head).front() == id) rewrite(head);
+    }
+    return std::move(out_).finish();
+  }
+
+ private:
+  // Fewer copies than this are easier to read than a new symbol.
+  static constexpr std::size_t kFewestCopiesSaved = 16;
+
+  // None if the rule ends a spine.
+  SymbolId corner_of(const Rule& rule) const {
+    const bool continues = !rule.body.empty() && components_.of[rule.body.front()] == components_.of[rule.head];
+    return continues ? rule.body.front() : SymbolId();
+  }
+
+  void rewrite(SymbolId head) {
+    const std::size_t other_goals = component_sizes_[components_.of[head].value] - 1;
+    struct Bundle {
+      std::size_t rules = 0;
+      SymbolId symbol;
+    };
+    std::map<SymbolId, Bundle> bundles;
+    for (const RuleId id : grammar_.rules_of(head)) ++bundles[corner_of(grammar_.rule(id))].rules;
+    for (const RuleId id : grammar_.rules_of(head)) {
+      const Rule rule = grammar_.rule(id);
+      const SymbolId corner = corner_of(rule);
+      const std::span<const SymbolId> tail = rule.body.subspan(corner.valid() ? 1 : 0);
+      Bundle& bundle = bundles[corner];
+      if (tail.empty() || (bundle.rules - 1) * other_goals < kFewestCopiesSaved) {
+        out_.keep(id);
+        continue;
+      }
+      if (!bundle.symbol.valid()) {
+        bundle.symbol = out_.add_numbered_symbol("X", 1);
+        const std::array body{corner, bundle.symbol};
+        out_.add(head, std::span(body).subspan(corner.valid() ? 0 : 1), 1, id);
+      }
+      out_.add(bundle.symbol, tail, rule.weight, id);
+    }
+  }
+
+  const Grammar& grammar_;
+  Components<SymbolId> components_;
+  Rewriter out_;
+  std::vector<std::size_t> component_sizes_ = std::vector<std::size_t>(grammar_.symbol_count());
+};
 
 class LeftCornerTransform {
  public:
@@ -92,7 +154,9 @@ class LeftCornerTransform {
 }  // namespace
 
 Rewritten transform_left_corners(const Grammar& grammar, Spines spines, Budget& budget) {
-  return LeftCornerTransform(grammar, spines, budget).run();
+  if (spines == Spines::whole) return LeftCornerTransform(grammar, spines, budget).run();
+  const Rewritten bundled = Bundler(grammar, budget).run();
+  return compose(bundled, LeftCornerTransform(bundled.grammar, spines, budget).run());
 }
 
 }  // namespace cyk

@@ -28,6 +28,9 @@ void expect_as_oracle(const Engines& engines, const Word& word) {
   ASSERT_EQ(disagreement(*engines.earley.chart(input, budget), oracle), "")
       << show(engines.grammar) << " on " << show(word);
   ASSERT_EQ(engines.earley.check(input, budget), oracle.verdict()) << show(engines.grammar) << " on " << show(word);
+  ASSERT_EQ(engines.earley.count(input, budget)->second.to_string(),
+            count_trees(*engines.earley.chart(input, budget), budget).to_string())
+      << show(engines.grammar) << " on " << show(word);
 }
 
 // The verdict, the first tree and whether there is another; and the count, if asked.
@@ -45,7 +48,9 @@ void expect_as_cyk(const Engines& engines, const Word& word, bool counts) {
   ASSERT_EQ(trees.next(), right_trees.next()) << where();
   ASSERT_EQ(trees.has_second(), right_trees.has_second()) << where();
   if (!counts) return;
-  ASSERT_EQ(count_trees(*chart, budget).to_string(), count_trees(*right, budget).to_string()) << where();
+  const std::string right_count = count_trees(*right, budget).to_string();
+  ASSERT_EQ(count_trees(*chart, budget).to_string(), right_count) << where();
+  ASSERT_EQ(engines.earley.count(input, budget)->second.to_string(), right_count) << where();
 }
 
 // By rules picked at random, or none if it grows too long.
@@ -190,7 +195,17 @@ TEST(Earley, ParsesAndCountsDeepInputs) {
     const auto chart = engines.earley.chart(input, budget);
     EXPECT_EQ(OrderedTrees(*chart, budget).next()->rules.size(), kDepth + 1) << rules;
     EXPECT_EQ(count_trees(*chart, budget).to_string(), "1") << rules;
+    EXPECT_EQ(engines.earley.count(input, budget)->second.to_string(), "1") << rules;
   }
+}
+
+TEST(Earley, CountsLocalAmbiguityInLittleMemory) {
+  // Nine blanks between two items can be shared out in ten ways.
+  const Engines engines("S -> S V | V ; V -> W x W ; W -> | W _");
+  const Word word = repeated(repeated({"x"}, 1, repeated({"_"}, 9)), 20000, {"x"});
+  Budget budget({.max_memory = 8 << 20});
+  EXPECT_EQ(engines.earley.count(Input(engines.alphabet, word), budget)->second.to_string(),
+            "1" + std::string(20000, '0'));
 }
 
 TEST(Earley, CheckFreesWhatIsClosed) {

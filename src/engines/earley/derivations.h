@@ -64,6 +64,8 @@ class Derivations {
 
   // Frees the links, if they have outgrown the processor's caches.
   void trim();
+  // Counts work towards giving up, in links followed.
+  void spend(std::size_t work);
 
  private:
   using GraphId = Index<struct GraphTag>;
@@ -106,7 +108,6 @@ class Derivations {
   void add_edges(Node node, ContextId context, const Way& way, std::vector<Edge>& edges);
   void expand_empty(Node node, std::vector<Edge>& edges) const;
   std::size_t bytes() const;
-  void spend(std::size_t work);
 
   Automaton& automaton_;
   Stepper& stepper_;
@@ -135,6 +136,25 @@ class Derivations {
   std::vector<Position> gathered_;
   std::vector<Position> merged_;
   Position token_start_ = 0;
+};
+
+// The forest below one node, whose origins have been asked for.
+class Subforest : public Chart {
+ public:
+  Subforest(const BinaryForm& form, Derivations& derivations, Node root)
+      : Chart(form), derivations_(derivations), root_(root) {}
+
+  Node root() const override { return root_; }
+  Position length() const override { return root_.end; }
+  bool accepted() const override { return true; }
+  Verdict verdict() const override { return {.accepted = true}; }
+  void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
+    derivations_.expand(node, limit, edges);
+  }
+
+ private:
+  Derivations& derivations_;
+  Node root_;
 };
 
 }  // namespace cyk::earley

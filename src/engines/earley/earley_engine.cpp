@@ -3,6 +3,8 @@
 #include "engines/earley/derivations.h"
 #include "engines/earley/finder.h"
 #include "engines/earley/first_tree.h"
+#include "engines/earley/walk_count.h"
+#include "forest/count.h"
 
 namespace cyk {
 namespace {
@@ -40,6 +42,12 @@ class EarleyChart : public Chart {
     return earley::find_first_tree(*automaton_, budget, gives_up_);
   }
 
+  Count count() const {
+    std::optional<Count> walks;
+    if (accepted() && length() > 0) walks = earley::count_walks(*automaton_, budget_, gives_up_);
+    return walks ? std::move(*walks) : count_trees(*this, budget_);
+  }
+
  private:
   std::unique_ptr<Automaton> automaton_;
   Verdict verdict_;
@@ -48,6 +56,16 @@ class EarleyChart : public Chart {
   earley::Impatience gives_up_;
   mutable std::unique_ptr<earley::Derivations> derivations_;
 };
+
+std::unique_ptr<EarleyChart> make_chart(const earley::CornerGrammar& grammar, const Input& input, Budget& budget,
+                                        earley::Impatience gives_up) {
+  auto automaton = std::make_unique<Automaton>(grammar, earley::Purpose::parsing);
+  automaton->charge_to(budget);
+  automaton->expect_tokens(std::min<std::uint64_t>(input.source().text.size(), budget.available() / 32));
+  std::optional<Verdict> verdict = automaton->run(input.cursor(), gives_up);
+  if (!verdict) return nullptr;
+  return std::make_unique<EarleyChart>(std::move(automaton), std::move(*verdict), input, budget, std::move(gives_up));
+}
 
 }  // namespace
 
@@ -63,12 +81,14 @@ bool EarleyEngine::find(const Input& input, Matches which, Budget& budget, const
 }
 
 std::unique_ptr<Chart> EarleyEngine::chart(const Input& input, Budget& budget, earley::Impatience gives_up) const {
-  auto automaton = std::make_unique<Automaton>(grammar_, earley::Purpose::parsing);
-  automaton->charge_to(budget);
-  automaton->expect_tokens(std::min<std::uint64_t>(input.source().text.size(), budget.available() / 32));
-  std::optional<Verdict> verdict = automaton->run(input.cursor(), gives_up);
-  if (!verdict) return nullptr;
-  return std::make_unique<EarleyChart>(std::move(automaton), std::move(*verdict), input, budget, std::move(gives_up));
+  return make_chart(grammar_, input, budget, std::move(gives_up));
+}
+
+std::optional<std::pair<Verdict, Count>> EarleyEngine::count(const Input& input, Budget& budget,
+                                                             const earley::Impatience& gives_up) const {
+  const std::unique_ptr<EarleyChart> parsed = make_chart(grammar_, input, budget, gives_up);
+  if (!parsed) return std::nullopt;
+  return std::pair(parsed->verdict(), parsed->count());
 }
 
 }  // namespace cyk

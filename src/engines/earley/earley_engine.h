@@ -6,10 +6,12 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "engines/earley/automaton_pool.h"
 #include "engines/matches.h"
 #include "input/input.h"
+#include "semiring/count.h"
 
 namespace cyk {
 
@@ -22,9 +24,11 @@ class EarleyEngine {
  public:
   EarleyEngine(const BinaryForm& form, const Alphabet& alphabet) : grammar_(form, alphabet) {}
 
-  // Both give none if `gives_up` is set and says so. A chart keeps it. All may throw earley::Abandoned instead.
+  // These give none if `gives_up` is set and says so. A chart keeps it. All may throw earley::Abandoned instead.
   std::optional<Verdict> check(const Input& input, Budget& budget, const earley::Impatience& gives_up = {}) const;
   std::unique_ptr<Chart> chart(const Input& input, Budget& budget, earley::Impatience gives_up = {}) const;
+  std::optional<std::pair<Verdict, Count>> count(const Input& input, Budget& budget,
+                                                 const earley::Impatience& gives_up = {}) const;
   // False, before any match, if it gave up.
   bool find(const Input& input, Matches which, Budget& budget, const MatchVisitor& visit,
             const earley::Impatience& gives_up = {}) const;

@@ -16,25 +16,6 @@ constexpr std::size_t kMostStrides = 1 << 18;
 constexpr std::size_t kCopyBlock = 4;
 constexpr std::size_t kRulesBetweenPolls = 1 << 14;
 
-// The forest below one node, whose origins have been asked for.
-class Subforest : public Chart {
- public:
-  Subforest(const BinaryForm& form, Derivations& derivations, Node root)
-      : Chart(form), derivations_(derivations), root_(root) {}
-
-  Node root() const override { return root_; }
-  Position length() const override { return root_.end; }
-  bool accepted() const override { return true; }
-  Verdict verdict() const override { return {.accepted = true}; }
-  void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
-    derivations_.expand(node, limit, edges);
-  }
-
- private:
-  Derivations& derivations_;
-  Node root_;
-};
-
 // An item whose right child the walk is in, and how many rules were open when it went in.
 struct Frame {
   BinaryRuleId rule;  // none at the bottom

@@ -1,0 +1,22 @@
+// The number of trees of an accepted input, in one pass backwards along the path of the automaton.
+//
+// A tree is a walk from the last token to the first, with a stack of the items whose right child it is in. Contexts
+// stand for positions, so every link leads on to a whole tree, and it is enough to count the walks. They are taken all
+// at once, on a graph of stacks with a count on each edge. Whenever they all pass through one edge, its count is set
+// aside as a factor, so the numbers stay small however long the input is.
+//
+// It is linear where ambiguity is local, and at worst cubic.
+#pragma once
+
+#include <optional>
+
+#include "engines/earley/automaton.h"
+#include "semiring/count.h"
+
+namespace cyk::earley {
+
+// The automaton has parsed and accepted at least one token. None if a single token has so many readings that the
+// forest is the better way.
+std::optional<Count> count_walks(Automaton& automaton, Budget& budget, const Impatience& gives_up);
+
+}  // namespace cyk::earley
