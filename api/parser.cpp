@@ -2,10 +2,10 @@
 #include "base/parallel.h"
 #include "bridge.h"
 #include "commands/loading.h"
-#include "engines/table_chart.h"
 #include "learning/train.h"
 #include "parser/rejection.h"
 #include "parser/weighted_parser.h"
+#include "teaching/cyk_table.h"
 
 namespace cyk::v1 {
 namespace {
@@ -117,20 +117,14 @@ std::string Parser::count(const Input& input) const {
 
 std::vector<std::vector<std::vector<std::string>>> Parser::table(const Input& input) const {
   return ask(*data_, input, [](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
-    const std::unique_ptr<TableChart> table = parser.table(tokens, budget);
+    const CykTable table(parser, tokens, budget);
     budget.require(std::uint64_t{tokens.size()} * tokens.size() * sizeof(std::string), "the table's names");
     std::vector<std::vector<std::vector<std::string>>> rows(tokens.size());
-    for (Position length = 1; length <= tokens.size(); ++length) {
+    for_each_cell(tokens.size(), [&](CellSpan span) {
       budget.poll();
-      for (Position start = 0; start + length <= tokens.size(); ++start) {
-        std::vector<std::string>& names = rows[length - 1].emplace_back();
-        for (const SymbolId id : parser.grammar().symbols()) {
-          const cyk::Symbol& symbol = parser.grammar().symbol(id);
-          if (!symbol.terminal && !symbol.hidden && table->derives(id, start, start + length))
-            names.push_back(symbol.name);
-        }
-      }
-    }
+      std::vector<std::string>& names = rows[span.length() - 1].emplace_back();
+      for (const SymbolId symbol : table.cell(span)) names.push_back(parser.grammar().name(symbol));
+    });
     return rows;
   });
 }
