@@ -31,6 +31,8 @@ std::array<std::atomic<const char*>, 8> open_drafts;
   throw Error(Fault::file, fmt::format("cannot {} '{}': {}", action, printable(path), std::strerror(errno)));
 }
 
+}  // namespace
+
 // A file that is read a block at a time, as UTF-8.
 class TextStream {
  public:
@@ -99,8 +101,6 @@ class TextStream {
   bool ended_ = false;
 };
 
-}  // namespace
-
 FileText::FileText(std::string text) {
   auto owner = std::make_shared<const std::string>(std::move(text));
   view_ = *owner;
@@ -128,12 +128,8 @@ FileText FileText::read(const std::string& path, const std::string& encoding) {
   return FileText(std::move(text));
 }
 
-struct LineReader::Stream : TextStream {
-  using TextStream::TextStream;
-};
-
 LineReader::LineReader(const std::string& path, const std::string& encoding)
-    : stream_(std::make_unique<Stream>(path, encoding)) {}
+    : stream_(std::make_unique<TextStream>(path, encoding)) {}
 
 LineReader::~LineReader() = default;
 

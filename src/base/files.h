@@ -23,6 +23,8 @@ class FileText {
   std::string_view view_;
 };
 
+class TextStream;
+
 // Reads a file in constant memory, and a pipe or a terminal as its lines arrive.
 class LineReader {
  public:
@@ -35,8 +37,7 @@ class LineReader {
   std::string_view next_lines();
 
  private:
-  struct Stream;
-  std::unique_ptr<Stream> stream_;
+  std::unique_ptr<TextStream> stream_;
   std::string buffer_;
   std::size_t given_ = 0;
 };
