@@ -19,8 +19,12 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-# g++ 12 warns falsely about std::string and std::variant in C++20.
+# g++ 12 warns falsely about std::string in C++20.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
+if(CYK_UNITY)
+  # It also does about std::variant once a whole folder is inlined, and takes each source for a header.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
+endif()
 
 include(cmake/sources.cmake)
 include(cmake/dependencies.cmake)

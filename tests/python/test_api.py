@@ -119,9 +119,9 @@ def test_training():
 
 def test_questions():
     assert SUMS.info().classes["lr1"] is False
-    assert SUMS.generate(count=2) == ["n", "n + n"]
-    assert SUMS.ambiguity().witness == "n + n + n"
-    assert SUMS.compare(cyk.Grammar.from_string("E -> n | n+n")).witness == "n + n + n"
+    assert SUMS.generate(count=2) == ["n", "n+n"]
+    assert SUMS.ambiguity().witness == "n+n+n"
+    assert SUMS.compare(cyk.Grammar.from_string("E -> n | n+n")).witness == "n+n+n"
     assert SUMS.cnf().info().classes["cnf"]
     assert cyk.Parser(SUMS.convert("gnf")).check("n+n")
     assert cyk.Parser(SUMS).find("+ n+n + + n") == [(1, 4), (6, 7)]
