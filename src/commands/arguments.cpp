@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -48,11 +49,22 @@ void check_value(const Option& option, std::string& value) {
   }
 }
 
+// Such as svg for `tree.svg`, if the command has that format.
+std::optional<std::string_view> format_of_file(const Command& command, std::string_view path) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kExtensions{
+      {{".html", "html"}, {".md", "markdown"}, {".tex", "latex"}, {".svg", "svg"}, {".dot", "dot"}, {".gv", "dot"}, {".csv", "csv"}}};
+  for (const auto& [extension, format] : kExtensions) {
+    if (path.ends_with(extension) && std::ranges::count(command.formats, format) > 0) return format;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Arguments::Arguments(const Command& command, std::vector<Argument> arguments) {
   const std::vector<Option> options = all_options(command);
   for (Argument& argument : arguments) {
+    if (argument.option == "format" && argument.value == "json") argument = {"json"};
     if (!argument.option.empty()) {
       const auto option = std::ranges::find(options, argument.option, &Option::name);
       if (option == options.end()) {
@@ -67,6 +79,10 @@ Arguments::Arguments(const Command& command, std::vector<Argument> arguments) {
       check_value(*option, argument.value);
     }
     arguments_.push_back(std::move(argument));
+  }
+  if (has("format") || has("json")) return;
+  if (const auto format = format_of_file(command, text("output").value_or(""))) {
+    arguments_.push_back({"format", std::string(*format)});
   }
 }
 

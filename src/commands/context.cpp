@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/text.h"
 #include "commands/batch.h"
@@ -26,6 +27,35 @@ Limits limits_from(const Arguments& arguments, const Host& host) {
 OutputFormat document_format(const Arguments& arguments) {
   const std::string name = arguments.text("format").value_or("text");
   return name == "csv" ? OutputFormat::text : output_format_named(name);
+}
+
+// The second reader would find it empty.
+void refuse_standard_input_twice(const Command& command, const Arguments& arguments, const Host& host) {
+  const std::vector<Option> options = all_options(command);
+  bool operand_is_file = command.subject != Subject::grammar_and_inputs || !(host.parser || arguments.has("expression"));
+  std::size_t readers = 0;
+  for (const Argument& argument : arguments.in_order()) {
+    bool reads = operand_is_file;
+    if (argument.option.empty()) {
+      operand_is_file = command.subject != Subject::grammar_and_inputs;
+    } else {
+      reads = argument.option != "output" && std::ranges::find(options, argument.option, &Option::name)->kind == Option::Kind::file;
+    }
+    if (reads && argument.value == "-" && ++readers == 2) {
+      throw Error(Fault::usage, "'-' is given twice, but standard input can be read only once");
+    }
+  }
+}
+
+// After a rejection, for someone who may have meant --file.
+void note_inputs_that_name_files(const std::vector<std::string>& inputs, const Host& host) {
+  const auto input = std::ranges::find_if(inputs, [](const std::string& text) {
+    std::error_code ignored;
+    return text == "-" || (text.find_first_of("./") != std::string::npos && std::filesystem::is_regular_file(text, ignored));
+  });
+  if (input == inputs.end()) return;
+  host.report({Severity::note, fmt::format("{} was itself the input; to read {}, put --file or --lines before it", quote(*input),
+                                           *input == "-" ? "standard input" : "the file")});
 }
 
 }  // namespace
@@ -53,6 +83,7 @@ Context::Context(const Command& command, std::vector<Argument> arguments, const 
       budget_(limits_),
       parser_(host.parser),
       reply_(*this, true) {
+  refuse_standard_input_twice(command, arguments_, host);
   if (command.subject != Subject::files) load_parser();
   if (command.subject == Subject::grammar && !operands_.empty()) {
     throw Error(Fault::usage, fmt::format("{} takes only a grammar, not {} too", command.name, quote(operands_[0])));
@@ -76,6 +107,9 @@ Status Context::run() {
   reply_.deliver();
   if (page_) write(render_document(*page_));
   if (output_ && (inputs_answered_ > 0 || inputs_failed_ == 0)) output_->commit();
+  if (reply_.status_ == Status::no && command_.subject == Subject::grammar_and_inputs && host_.reads_standard_input) {
+    note_inputs_that_name_files(operands_, host_);
+  }
   return reply_.status_;
 }
 

@@ -28,8 +28,17 @@ ReadGrammar Loader::load_grammar(const std::string& path, std::optional<std::str
     throw Error(Fault::file,
                 fmt::format("there is no file {}; to give the grammar itself, put -e before it", quote(path)));
   }
-  const FileText text = read_file(path);
-  return read_source({path, text.view()}, std::move(start));
+  const FileText text = read_grammar_file(path);
+  if (!is_garbled(path, text.view())) return read_source({path, text.view()}, std::move(start));
+  const std::string warning = fmt::format(
+      "--encoding applies to {} too, which looks like UTF-8; if it is, add --grammar-encoding utf-8", quote(path));
+  try {
+    ReadGrammar read = read_source({path, text.view()}, std::move(start));
+    read.diagnostics.insert(read.diagnostics.begin(), {Severity::warning, warning});
+    return read;
+  } catch (const Error& error) {
+    throw Error(error.fault(), fmt::format("{}\n{}", error.what(), warning), error.diagnostic().place);
+  }
 }
 
 ReadGrammar Loader::read_source(const Source& source, std::optional<std::string> start) const {
@@ -42,7 +51,7 @@ ReadGrammar Loader::read_source(const Source& source, std::optional<std::string>
   }
   std::vector<FileText> texts;
   const auto source_of = [&](const std::string& path) {
-    return Source{path, texts.emplace_back(read_file(path)).view()};
+    return Source{path, texts.emplace_back(read_grammar_file(path)).view()};
   };
   const std::vector<std::string> supplements = arguments_.texts("with");
   for (const std::string& path : supplements) options.supplements.push_back(source_of(path));
@@ -55,6 +64,23 @@ ReadGrammar Loader::read_source(const Source& source, std::optional<std::string>
 FileText Loader::read_file(const std::string& path) const {
   const auto given = host_.files.find(path);
   return given != host_.files.end() ? given->second : FileText::read(path, arguments_.text("encoding").value_or(""));
+}
+
+FileText Loader::read_grammar_file(const std::string& path) const {
+  const std::optional<std::string> encoding = arguments_.text("grammar-encoding");
+  return encoding && !host_.files.contains(path) ? FileText::read(path, *encoding) : read_file(path);
+}
+
+// Whether --encoding, perhaps meant for the inputs alone, has changed a file that was good UTF-8.
+bool Loader::is_garbled(const std::string& path, std::string_view converted) const {
+  std::error_code ignored;
+  if (!arguments_.has("encoding") || arguments_.has("grammar-encoding") || host_.files.contains(path) || path == "-" ||
+      !std::filesystem::is_regular_file(path, ignored)) {
+    return false;
+  }
+  const FileText file = FileText::read(path);
+  const std::string_view bytes = file.view();
+  return bytes != converted && valid_utf8_length(bytes) == bytes.size() && bytes.find('\0') == std::string_view::npos;
 }
 
 Engine engine_named(std::string_view name) {

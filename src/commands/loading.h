@@ -17,11 +17,14 @@ class Loader {
 
   // Converted by --encoding, and otherwise as it is.
   FileText read_file(const std::string& path) const;
-  // Under the options that apply to any grammar: --from, --with, --tokens, --bytes and --encoding.
+  // Under the options that apply to any grammar: --from, --with, --tokens, --bytes and the encodings.
   ReadGrammar load_grammar(const std::string& path, std::optional<std::string> start) const;
   ReadGrammar read_source(const Source& source, std::optional<std::string> start) const;
 
  private:
+  FileText read_grammar_file(const std::string& path) const;
+  bool is_garbled(const std::string& path, std::string_view converted) const;
+
   const Arguments& arguments_;
   const Host& host_;
 };

@@ -55,6 +55,7 @@ std::vector<Option> common_options(const Command& command) {
           "FORMAT",
           "The grammar's format, if its extension does not say",
           {"textbook", "nltk", "bitpar", "abnf", "ebnf", "iso-ebnf", "gbnf", "yacc", "jflap"}},
+         {"grammar-encoding", text, "NAME", "The encoding of the grammar's files, if it is not that of the inputs"},
          {"start", text, "NAME", "The start symbol"},
          {"with", file, "FILE", "Take the rules that the grammar leaves undefined from this one", {}, true},
          {"tokens", text, "UNIT", "Cut inputs into these, whatever the format does", {"words", "characters"}},

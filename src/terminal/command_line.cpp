@@ -34,10 +34,12 @@ class WordReader {
   // In the order given. None if help was asked for.
   std::optional<std::vector<Argument>> read(std::vector<std::string> words) {
     std::ranges::reverse(words);
+    const bool asks_for_help = std::ranges::count(words, "-h") + std::ranges::count(words, "--help") > 0;
     try {
       app_.parse(words);
     } catch (const CLI::CallForHelp&) {
-      return std::nullopt;
+      if (asks_for_help) return std::nullopt;
+      throw Error(Fault::usage, "a word that starts with '-h' is no option; if it is an input, put -- before it");
     } catch (const CLI::ParseError& error) {
       throw Error(Fault::usage, fmt::format("{}; see `cyk {} --help`", error.what(), command_.name));
     }
@@ -81,6 +83,8 @@ Status dispatch(std::vector<std::string> words, const Host& host) {
     host.write(man_page());
   } else if (first == "--completions") {
     host.write(completions(second));
+  } else if (first.starts_with('-')) {
+    throw Error(Fault::usage, fmt::format("the command comes before {}, as in `cyk check GRAMMAR INPUT`; `cyk --help` lists them", quote(first)));
   } else {
     const Command& command = command_named(first);
     words.erase(words.begin());

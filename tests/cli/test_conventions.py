@@ -184,3 +184,50 @@ def test_bash_completes_commands_options_and_choices(cyk):
     assert complete("chec") == ["check"]
     assert complete("parse", "--ke") == ["--keep"]
     assert complete("parse", "--engine", "ea") == ["earley"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [("parse", "-", "--file", "-"), ("check", *ANBN, "--lines", "-", "--file", "-"), ("compare", "-", "-")],
+)
+def test_standard_input_is_read_once(cyk, words):
+    done = cyk(*words, stdin="S -> a | ε")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "only once" in done.stderr
+
+
+def test_a_dash_is_an_input_like_any_other(cyk):
+    assert verdicts(cyk.json("check", "-", "-", "-", stdin="S -> '-'")) == [True, True]
+
+
+def test_an_input_that_starts_like_help_is_not_accepted_in_silence(cyk):
+    assert cyk("check", "-e", "E -> -E | E+E | h", "-h+h").returncode == 2
+
+
+def test_a_rejected_file_name_gets_advice(cyk):
+    assert "--file" in cyk("check", "examples/json.abnf", "examples/tiny.mrg").stderr
+    assert cyk("check", "examples/json.abnf", "examples/none.json").stderr == ""
+
+
+def test_lines_that_end_in_cr_get_a_warning(cyk):
+    assert "CR alone" in cyk("check", *ANBN, stdin="a\rb\r").stderr
+    assert cyk("check", *ANBN, stdin="ab\r").stderr == ""
+
+
+def test_the_output_file_picks_the_format(cyk, tmp_path):
+    path = tmp_path / "tree.svg"
+    cyk("parse", *ANBN, "ab", "--output", path)
+    assert "<svg" in path.read_text()
+    cyk("parse", *ANBN, "ab", "--output", path, "--format", "text")
+    assert path.read_text() == "(S a (S) b)\n"
+    assert cyk("parse", *ANBN, "ab", "--format", "json").stdout == cyk("parse", *ANBN, "ab", "--json").stdout
+
+
+@pytest.mark.parametrize("encoding", ["latin1", "utf-16"])
+def test_a_grammar_may_have_an_encoding_of_its_own(cyk, tmp_path, encoding):
+    (tmp_path / "grammar").write_bytes("S -> éS | ε\n\n".encode())
+    (tmp_path / "input").write_bytes("éé".encode(encoding))
+    words = ("check", tmp_path / "grammar", "--file", tmp_path / "input", "--encoding", encoding)
+    assert "add --grammar-encoding utf-8" in cyk(*words).stderr
+    done = cyk(*words, "--grammar-encoding", "utf-8")
+    assert (done.stdout, done.stderr) == ("accepted\n", "")
