@@ -34,8 +34,10 @@ TEST(Abnf, ReadsEveryKindOfElement) {
 }
 
 TEST(Abnf, ReadsLists) {
-  EXPECT_EQ(tree_counts(load("g.abnf", "a = #DIGIT"), {"", "1", "1 ,\t2,3", "1,", " 1"}), "11100");
-  EXPECT_EQ(tree_counts(load("g.abnf", "a = 2#3DIGIT"), {"1", "1,2", "1,2,3", "1,2,3,4"}), "0110");
+  EXPECT_EQ(tree_counts(load("g.abnf", "a = #DIGIT"), {"", "1", "1 ,\t2,3", "1,", " 1", ", ,", " "}), "1111010");
+  EXPECT_EQ(tree_counts(load("g.abnf", "a = 1#DIGIT"), {"1 ,2,", "1 , ,2,3", ", 1", "", ",", ",   ,", "1 2"}),
+            "1110000");
+  EXPECT_EQ(tree_counts(load("g.abnf", "a = 2#3DIGIT"), {"1", "1,2", "1,2,3", "1,2,3,4", "1,,", "1,,2,3,"}), "011001");
 }
 
 TEST(Abnf, PlacesFaults) {
@@ -64,6 +66,22 @@ TEST(Abnf, TakesMissingRulesFromOtherFilesInTheirOwnScope) {
                                "authority = <Defined in RFC 3986>\nport =/ \"p\"\nDIGIT = \"d\"",
                                options);
   EXPECT_EQ(tree_counts(grammar, {"h", "h!", "7", "p", "7!", "d"}), "111100");
+}
+
+TEST(Abnf, ReplacesRulesThatHaveProseWithin) {
+  const std::string_view text =
+      "a = token \"=\" host\ntoken = \"!\" / 1*<any CHAR except CTLs>\nhost = \"<\" <name, see [X]>";
+  const ReadOptions options{.supplements = {{"more.abnf", "token = 1*ALPHA\nname = BIT\nhost = \"h\""}}};
+  EXPECT_EQ(tree_counts(load("g.abnf", text, options), {"ab=<1", "!=<1", "ab=h"}), "100");
+  EXPECT_THAT(refusal("g.abnf", "a = 1*<x y>", {.supplements = {{"more.abnf", "a = 1*<z y>"}}}),
+              HasSubstr("has prose"));
+  EXPECT_THAT(refusal("g.abnf", "digit = \"0\" / <any other>"), HasSubstr("has prose"));
+}
+
+TEST(Abnf, SaysWhenTheFirstRuleIsAnUnlikelyStart) {
+  const std::string_view text = "year = 4DIGIT\nmonth = 2DIGIT\ndate = year month";
+  EXPECT_THAT(remarks("g.abnf", text), HasSubstr("'year', the first rule, which reaches only 1 of the 3 rules"));
+  EXPECT_EQ(remarks("g.abnf", text, {.start = "year"}), "");
 }
 
 TEST(Abnf, ReadsOctets) {
@@ -103,6 +121,19 @@ TEST(W3cEbnf, ReadsRulesAsSpecificationsPrintThem) {
       "a -> '[01]'; b -> '[^&'\\-<\\\\]' | 'A' '\\'");
   EXPECT_THAT(remarks("g.ebnf", "a ::= 'x' [ a ]"), HasSubstr("read as a class"));
   EXPECT_THAT(remarks("g.ebnf", "a ::= [sign] (* c *) [0-9] sign ::= '-'"), HasSubstr("1:7: this is read as a class"));
+}
+
+TEST(W3cEbnf, TakesCitedRulesFromOtherFiles) {
+  const std::string_view text =
+      "[1] a ::= '$' QName\n[2] QName ::= [http://www.w3.org/TR/REC-xml-names/#NT-QName]Names /* c */";
+  EXPECT_THAT(refusal("g.ebnf", text), HasSubstr("'QName' has prose"));
+  EXPECT_EQ(tree_counts(load("g.ebnf", text, {.supplements = {{"n.ebnf", "QName ::= [a-z]+"}}}), {"$ab", "$"}), "10");
+}
+
+TEST(Ebnf, WarnsOfHabitsFromOtherNotations) {
+  EXPECT_THAT(remarks("g.ebnf", "a ::= [#x20 - #x7E]"), HasSubstr("this is no range"));
+  EXPECT_THAT(remarks("g.isoebnf", R"(line = "x", "\n";)"), HasSubstr("1:13: EBNF has no escapes"));
+  EXPECT_EQ(remarks("g.ebnf", R"(a ::= '\n' | #xA)"), "");
 }
 
 TEST(IsoEbnf, ReadsTheStandardAndItsRelatives) {

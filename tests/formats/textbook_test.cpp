@@ -43,6 +43,9 @@ TEST(Textbook, ReadsOneGrammarHoweverItIsTyped) {
            "```text\nS -> aSb |  // more\n  ε\n```",
            "# caf\xE9\nS -> aSb | ε /* \xFF */",
            "S -> a<S>b | ε",
+           "$S → aSb | ε$",
+           "`S -> aSb`\r\n``S -> ε`` ",
+           R"(S \to aSb \mid \epsilon % base case)",
            R"($$S \rightarrow \texttt{a}\,S\,\texttt{b} \;|\; \lambda$$)",
            R"(\begin{array}{lcl} S & \to & aSb \\[2pt] & \mid & \varepsilon \end{array})",
        }) {
@@ -112,11 +115,28 @@ TEST(Textbook, SaysWhichReadingItTookAndWhatItDoubts) {
       {"list -> item* end", "--tokens words"},
       {"S -> a S | b  # the base", "a comment after a rule"},
       {"S -> aSb (1)\nS -> c (2)", "1:10: '(1)' is read as terminals"},
+      {R"(E \to n % m)", "'%' is read as a LaTeX comment"},
+      {R"(S \to {a}S \mid b)", "belongs to no LaTeX command"},
+      {"S -> aS + ε", "1:9: '+' beside ε"},
+      {"S -> aS, ε", "',' beside ε"},
+      {"S -> aS or ε", "'or' beside ε"},
+      {"S -> aS | ε -- done", "'-' beside ε"},
+      {"S -> aS | (empty string)", "write ε if the empty word is meant"},
+      {"S -> aS | null", "write ε if the empty word is meant"},
+      {"S -> aS | €", "write ε if the empty word is meant"},
+      {"S -> `a` S | b", "this '`' is read as a terminal"},
+      {"S -> a²S | b", "not as a power"},
+      {"S -> a^2S | b", "not as a power"},
+      {"S -> aS 70% | b 30%", "'70%' is read as terminals"},
+      {"S -> aS [0,7] | b [0,3]", "'[0,7]' is read as terminals"},
+      {"S -> aS (1/2) | b (1/2)", "write a weight as"},
+      {"S -> aS, 0.5\nS -> b, 0.5", "the ',' before each weight"},
+      {"R -> R|R | RR | a", "if the '|' between is a terminal"},
       {"S -> a [0.5] | b [0.4]", "the weights of 'S' sum to 0.9"},
   };
   for (const auto& [text, expected] : cases) EXPECT_THAT(remarks("g", text), HasSubstr(expected)) << text;
   for (const std::string_view text : {"S -> aSb | ε", "E -> E + T | T\nT -> ( E ) | id", "S0 -> S\nS -> 'A' S | '#'",
-                                      "sum -> sum+term | term\nterm -> (sum) | n"}) {
+                                      "E -> E^2 | ( ε ) | a ε", "sum -> sum+term | term\nterm -> (sum) | n"}) {
     EXPECT_EQ(remarks("g", text), "") << text;
   }
 }

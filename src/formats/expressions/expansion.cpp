@@ -39,6 +39,7 @@ class Expander {
     for (const NameId name : own_rules) symbol_of(name);
     const SymbolId start = use(find_start());
     expand_queued();
+    note_doubtful_start(own_rules);
     if (!missing_.empty()) fail_of_missing();
     reachable_ = false;
     for (const NameId name : own_rules) use(name);
@@ -77,6 +78,21 @@ class Expander {
     if (!wanted)
       main_.fail(main_.definitions().front().place, "there is no rule 'root' to start from; add one, or say --start");
     fail_unknown_start(name, nearest_to(name));
+  }
+
+  // Many standards list their rules from the bottom up, or by the alphabet.
+  void note_doubtful_start(const std::vector<NameId>& own_rules) const {
+    if (main_.reading().options().start || main_.format() == Format::gbnf) return;
+    const std::set<NameId> all(own_rules.begin(), own_rules.end());
+    const auto reached =
+        static_cast<std::size_t>(std::ranges::count_if(all, [this](NameId name) -> bool { return queued_[name]; }));
+    if (2 * reached >= all.size()) return;
+    const Definition& first = main_.definitions().front();
+    main_.reading().note(
+        main_.reading().offset_of(first.place),
+        fmt::format(
+            "the start symbol is {}, the first rule, which reaches only {} of the {} rules; --start NAME picks another",
+            quote(first.name), reached, all.size()));
   }
 
   NearestName nearest_to(std::string_view name) const {

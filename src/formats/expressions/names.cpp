@@ -11,7 +11,8 @@ Names::Names(std::span<const Syntax> files, const Syntax* core) : files_(files),
     for (const Definition& definition : file.definitions()) add_definition(file, definition);
   }
   for (const NameId id : rules_.ids()) {
-    if (!rules_[id].is_complete) take_from_other_files(id);
+    const auto is_open = [&](const NamedRule::Part& part) { return has_open_prose(part, id); };
+    if (!rules_[id].is_complete || std::ranges::any_of(rules_[id].parts, is_open)) take_from_other_files(id);
   }
 }
 
@@ -39,12 +40,24 @@ void Names::add_definition(const Syntax& file, const Definition& definition) {
   rule.is_complete = rule.is_complete || completes;
 }
 
-// The other file's rule takes the place of prose, and gains the extensions.
+// Prose that cites no rule, as in `token = 1*<any CHAR except CTLs>`.
+bool Names::has_open_prose(const NamedRule::Part& part, NameId user) const {
+  const Expression& expression = (*part.file)[part.body];
+  if (expression.kind == Expression::Kind::prose) return !find_cited(*part.file, expression.text, user).valid();
+  if (expression.kind == Expression::Kind::repetition && expression.most == 0) return false;
+  return std::ranges::any_of(expression.parts,
+                             [&](ExpressionId inner) { return has_open_prose({part.file, inner}, user); });
+}
+
+// The other file's rule takes the place of a definition with prose, and gains the extensions.
 void Names::take_from_other_files(NameId id) {
   NamedRule& rule = rules_[id];
   const Syntax& file = *rule.file;
-  const auto is_prose = [&](const NamedRule::Part& part) { return file[part.body].kind == Expression::Kind::prose; };
+  const auto is_prose = [&](const NamedRule::Part& part) {
+    return (*part.file)[part.body].kind == Expression::Kind::prose || has_open_prose(part, id);
+  };
   const NameId supplier = find_elsewhere(file, rule.first->name);
+  if (supplier == id || (supplier.valid() && rule.is_complete && rules_[supplier].file == core_)) return;
   if (!supplier.valid()) {
     if (std::ranges::any_of(rule.parts, is_prose)) return;
     file.reading().warn(

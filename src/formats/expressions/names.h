@@ -40,6 +40,7 @@ class Names {
  private:
   void add_definition(const Syntax& file, const Definition& definition);
   void take_from_other_files(NameId id);
+  bool has_open_prose(const NamedRule::Part& part, NameId user) const;
   NameId find_in(const Syntax& file, std::string_view name) const;
   NameId find_elsewhere(const Syntax& file, std::string_view name) const;
   std::size_t index_of(const Syntax& file) const { return static_cast<std::size_t>(&file - files_.data()); }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "base/text.h"
@@ -41,6 +42,16 @@ std::string with_single_blanks(std::string_view text) {
 
 void Syntax::push_name(std::string_view matched) {
   stack_.push_back(add({Kind::name, matched, with_single_blanks(matched)}));
+}
+
+void Syntax::push_quoted(std::string_view matched) {
+  constexpr std::array<std::string_view, 4> kEscapesOfC{"\\n", "\\r", "\\t", "\\r\\n"};
+  if (format_ != Format::abnf && std::ranges::count(kEscapesOfC, inside(matched)) > 0 && !has_code_points_) {
+    warn(matched,
+         "EBNF has no escapes, so this backslash is just a backslash; W3C EBNF writes a line feed as #xA, and a tab as "
+         "#x9");
+  }
+  push_literal(matched, std::string(inside(matched)));
 }
 
 void Syntax::push_prose(std::string_view matched) {
@@ -92,20 +103,29 @@ void Syntax::make_difference(std::string_view matched) {
   }
 }
 
+// RFC 9110, section 5.6.1.2, without its ambiguity: a run of commas and blanks is one separator.
 void Syntax::make_list(std::string_view place, std::uint64_t least, std::uint64_t most) {
   if (most == 0 || least > most) {
     repeat(place, least, most);
     return;
   }
   const ExpressionId element = stack_.back();
-  const ExpressionId blank = add({.kind = Kind::characters, .place = place, .chars = CharSet(' ') | CharSet('\t')});
-  const ExpressionId blanks = add_repetition(place, blank, 0, kUnbounded);
-  const ExpressionId further =
-      add({Kind::sequence, place, {}, {blanks, add({Kind::literal, place, ","}), blanks, element}});
-  const ExpressionId rest =
-      add_repetition(place, further, least == 0 ? 0 : least - 1, most == kUnbounded ? most : most - 1);
-  stack_.back() = add({Kind::sequence, place, {}, {element, rest}});
-  if (least == 0) make_option(place);
+  const auto any_number_of = [&](CharSet chars) {
+    return add_repetition(place, add({.kind = Kind::characters, .place = place, .chars = std::move(chars)}), 0,
+                          kUnbounded);
+  };
+  const CharSet blanks = CharSet(' ') | CharSet('\t');
+  const ExpressionId separator =
+      add({Kind::sequence,
+           place,
+           {},
+           {any_number_of(blanks), add({Kind::literal, place, ","}), any_number_of(blanks | CharSet(','))}});
+  const ExpressionId edge = add_repetition(place, separator, 0, 1);
+  const ExpressionId rest = add_repetition(place, add({Kind::sequence, place, {}, {separator, element}}),
+                                           least == 0 ? 0 : least - 1, most == kUnbounded ? most : most - 1);
+  const ExpressionId elements = add({Kind::sequence, place, {}, {element, rest, edge}});
+  stack_.back() =
+      add({Kind::sequence, place, {}, {edge, least == 0 ? add_repetition(place, elements, 0, 1) : elements}});
 }
 
 void Syntax::begin_definition(std::string_view name) { definitions_.push_back({with_single_blanks(name), name}); }

@@ -41,7 +41,8 @@ struct Definition {
 // The actions take the text that the parser has matched, and leave one expression on the stack.
 class Syntax {
  public:
-  Syntax(Reading& reading, Format format) : reading_(&reading), format_(format) {}
+  Syntax(Reading& reading, Format format)
+      : reading_(&reading), format_(format), has_code_points_(reading.text().find("#x") != std::string_view::npos) {}
 
   Reading& reading() const { return *reading_; }
   Format format() const { return format_; }
@@ -52,7 +53,7 @@ class Syntax {
 
   void push_name(std::string_view matched);
   // Between one mark on each side.
-  void push_quoted(std::string_view matched) { push_literal(matched, std::string(inside(matched))); }
+  void push_quoted(std::string_view matched);
   void push_prose(std::string_view matched);
   void push_any_character(std::string_view matched) { push_characters(matched, ~CharSet()); }
   void push_literal(std::string_view place, std::string text, bool any_case = false);
@@ -68,7 +69,7 @@ class Syntax {
   void apply_postfix(std::string_view matched);
   void make_difference(std::string_view matched);
   void repeat(std::string_view place, std::uint64_t least, std::uint64_t most);
-  // The last, `least` to `most` times, with commas and optional blanks between.
+  // The last, `least` to `most` times, with commas and optional blanks between. Empty elements do not count.
   void make_list(std::string_view place, std::uint64_t least, std::uint64_t most);
 
   void begin_definition(std::string_view name);
@@ -93,6 +94,7 @@ class Syntax {
 
   Reading* reading_;
   Format format_;
+  bool has_code_points_;  // as `#xA`, so that its author knows how to write a line feed
   IndexVector<ExpressionId, Expression> expressions_;
   std::vector<Definition> definitions_;
   std::vector<ExpressionId> stack_;

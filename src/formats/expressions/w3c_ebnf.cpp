@@ -39,6 +39,9 @@ void warn_of_other_notations(Parse& parse) {
       parse.warn(matched, "in W3C EBNF a backslash is just a backslash; a line feed is #xA, and a tab #x9");
     }
     if (inner.size() < 3) continue;
+    if (inner.find(" - ") != std::string_view::npos) {
+      parse.warn(matched, "blanks in a class are characters, so this is no range; take out those around the '-'");
+    }
     const bool padded = inner.front() == ' ' && inner.back() == ' ';
     const bool quoted =
         (inner.front() == '"' || inner.front() == '\'') && inner.find(inner.front(), 2) != std::string_view::npos;
@@ -64,10 +67,15 @@ struct Gap : star<sor<Space, BlockComment, IsoComment, LineComment, Constraint, 
 struct Number : seq<one<'['>, plus<sor<alnum, one<'.'>>>, one<']'>, star<Blank>> {};
 struct RuleStart : seq<opt<Number>, Name, Gap, Definer> {};
 
+// How XPath and XQuery cite a rule of another specification: `[http://www.w3.org/TR/REC-xml#NT-Char]XML`.
+struct Address
+    : seq<TAO_PEGTL_STRING("[http"), opt<one<'s'>>, string<':', '/', '/'>, until<one<']'>, not_one<' ', '\n'>>> {};
+struct Citation : seq<On<&Syntax::push_prose, Address>, star<alpha>> {};
+
 struct Choice;
 struct Primary
     : sor<On<&Syntax::push_name, Name>, On<&Syntax::push_quoted, sor<Quoted<'"'>, Quoted<'\''>>>,
-          On<push_code_point, string<'#', 'x'>, plus<xdigit>>,
+          On<push_code_point, string<'#', 'x'>, plus<xdigit>>, Citation,
           On<&Parse::record_class, On<push_class<read_character>, Closed<one<'['>, until<one<']'>, not_one<'\n'>>,
                                                                          "this '[' has no ']' on its line">>>,
           seq<one<'('>, Nested<Choice>, Expect<seq<Gap, one<')'>>, "expected ')'">>> {};

@@ -19,7 +19,7 @@ class Cleaner {
   // Stops early, with false, if the text was taken for plain and has a LaTeX arrow.
   bool scan() {
     while (at_ < text_.size() && !met_latex_arrow_) {
-      if (skip_comment() || take_quotation() || (latex_ && take_latex())) continue;
+      if (skip_comment() || skip_wrapping() || take_quotation() || (latex_ && take_latex())) continue;
       if (text_[at_] == '\\') inspect_backslash();
       emit(plain_space(text_[at_]));
       ++at_;
@@ -35,6 +35,10 @@ class Cleaner {
                     "write the character itself, or quote it");
     }
     if (doubtful_comment_) reading_.note(*doubtful_comment_, "'//' is read as a comment; quote it if it is a terminal");
+    if (latex_comment_) reading_.note(*latex_comment_, "'%' is read as a LaTeX comment; write \\% if it is a terminal");
+    if (bare_brace_)
+      reading_.note(*bare_brace_,
+                    "a brace that belongs to no LaTeX command is read as a character; take it out if it only groups");
     out_.origins.push_back(source_.origins.back());
     return {reading_, std::move(out_), std::move(quotations_), latex_};
   }
@@ -61,6 +65,7 @@ class Cleaner {
     const std::size_t end = comment_end();
     if (end == at_) return false;
     if (at_text(U"//") && last_mark_ == '|' && !doubtful_comment_) doubtful_comment_ = source_.origins[at_];
+    if (ahead() == '%' && last_mark_ != '\n' && !latex_comment_) latex_comment_ = source_.origins[at_];
     reading_.skip_comment(source_.origins[at_], source_.origins[end]);
     emit(is_one_of('\n', between(text_, at_, end)) ? '\n' : ' ');
     at_ = end;
@@ -70,7 +75,7 @@ class Cleaner {
   std::size_t comment_end() {
     if (!is_one_of(ahead(), U"#%/`~")) return at_;
     const bool starts_line = last_mark_ == '\n';
-    if (starts_line && (ahead() == '#' || (latex_ && ahead() == '%'))) return end_of_line(text_, at_);
+    if ((starts_line && ahead() == '#') || (latex_ && ahead() == '%')) return end_of_line(text_, at_);
     if (at_text(U"//") && is_blank_or_break(last_emitted())) return end_of_line(text_, at_);
     if (at_text(U"```") || (starts_line && at_text(U"~~~"))) return fence_end();
     if (!at_text(U"/*") || !may_close_comment_) return at_;
@@ -86,6 +91,24 @@ class Cleaner {
     return character_at(text_, skip_while(text_, word, [](char32_t next) { return is_one_of(next, U" \t\r"); })) == '\n'
                ? word
                : marks;
+  }
+
+  // Markdown's marks around a line's rules, as in `$S → aSb | ε$`. They may also be backticks.
+  bool skip_wrapping() {
+    if (at_ == wrapping_.begin) {
+      at_ = wrapping_.end;
+      return true;
+    }
+    const char32_t mark = ahead();
+    if (!is_one_of(mark, U"`$") || last_mark_ != '\n') return false;
+    const std::size_t begin = skip_while(text_, at_, [mark](char32_t character) { return character == mark; });
+    const std::size_t end =
+        skip_back_while(text_, end_of_line(text_, at_), [](char32_t character) { return is_space(character); });
+    const std::size_t close = text_.substr(0, end).find(mark, begin);
+    if (close == kNowhere || between(text_, close, end) != between(text_, at_, begin)) return false;
+    wrapping_ = {close, end};
+    at_ = begin;
+    return true;
   }
 
   bool is_prime() const {
@@ -177,7 +200,9 @@ class Cleaner {
     const bool font = std::exchange(after_font_, false) || switches_font;
     const bool visible = !font && ahead(1) != '}' && !is_one_of(last_emitted(), U"_^");
     groups_.push_back({out_.chars.size(), visible, font});
-    if (visible) emit('{');
+    if (!visible) return;
+    if (!bare_brace_) bare_brace_ = source_.origins[at_];
+    emit('{');
   }
 
   void close_group() {
@@ -244,6 +269,11 @@ class Cleaner {
     bool font;
   };
 
+  struct Stretch {
+    std::size_t begin;
+    std::size_t end;
+  };
+
   Reading& reading_;
   const PlainText& source_;
   Text text_;
@@ -254,8 +284,11 @@ class Cleaner {
   std::vector<std::string> quotations_;
   std::map<std::string_view, char32_t> known_quotations_;
   std::vector<Group> groups_;
+  Stretch wrapping_{kNowhere, kNowhere};  // the marks that close it
   std::optional<std::size_t> stray_command_;
   std::optional<std::size_t> doubtful_comment_;
+  std::optional<std::size_t> latex_comment_;
+  std::optional<std::size_t> bare_brace_;
   bool met_latex_arrow_ = false;
   bool may_close_comment_ = true;
   bool after_font_ = false;

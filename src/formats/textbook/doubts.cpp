@@ -62,15 +62,86 @@ bool looks_like_ebnf(const std::vector<Token>& tokens, std::size_t i) {
          touch(tokens[i + 1], tokens[i + 2]) && is_bare(tokens[i + 2], U")");
 }
 
+// In `a²` or `a^2`.
+bool starts_exponent(const Page& page, const std::vector<Token>& tokens, std::size_t i) {
+  const Text text = tokens[i].text;
+  if (!touch(tokens[i - 1], tokens[i]) || text.size() > 1) return false;
+  if (text == U"^")
+    return i + 1 < tokens.size() && touch(tokens[i], tokens[i + 1]) && is_decimal_digit(tokens[i + 1].text.front());
+  return is_word_character(text.front()) && is_one_of(decode(page.as_written(text)).code_point, U"²³⁴⁵⁶⁷⁸⁹ⁿ");
+}
+
+// `empty string`, also in brackets.
+bool describes_empty_word(Text text) {
+  if (text.size() > 2 && is_one_of(text.front(), U"(<[")) text = between(text, 1, text.size() - 1);
+  if (text.starts_with(U"the ")) text.remove_prefix(Text(U"the ").size());
+  return text == U"empty string" || text == U"empty word" || text == U"null string";
+}
+
+// The `+` of `aS + ε`, the `or` of `aS or ε`, or the start of the remark in `ε -- done`.
+Text mark_beside_empty_word(Text text) {
+  if (text.size() < 3) return {};
+  if (text.front() == kEpsilon) {
+    const Text rest = trimmed(text.substr(1));
+    return is_one_of(rest.front(), U"+,;∪-%#([") ? rest.substr(0, 1) : Text();
+  }
+  if (text.back() != kEpsilon) return {};
+  const Text rest = trimmed(text.substr(0, text.size() - 1));
+  if (rest.ends_with(U" or")) return rest.substr(rest.size() - 2);
+  const bool looks_like_bar = is_one_of(rest.back(), U"+,;∪∨!\\") || rest.ends_with(U" l");
+  return looks_like_bar ? rest.substr(rest.size() - 1) : Text();
+}
+
+// A last word such as `70%`, `1/2`, `[0,7]`, `{0.5}` or `[p=0.5]`.
+Text foreign_weight(Text text) {
+  const std::size_t begin = skip_back_while(text, text.size(), [](char32_t character) { return !is_blank(character); });
+  const Text word = text.substr(begin);
+  const std::size_t number = skip_while(word, 0, [](char32_t character) { return is_one_of(character, U"([{<pP="); });
+  const std::size_t mark = skip_while(word, number, is_decimal_digit);
+  if (begin == 0 || mark == number || !is_one_of(character_at(word, mark), U"%/,.")) return {};
+  const std::size_t end = skip_while(word, mark + 1, is_decimal_digit);
+  return (end > mark + 1) != (word[mark] == '%') && word.find_first_not_of(U")]}>", end) == kNowhere ? word : Text();
+}
+
+void warn_of_weights(Page& page, const Draft& draft) {
+  const Text first = draft.alternatives.front().text;
+  const auto all_end = [&](auto ends) { return std::ranges::all_of(draft.alternatives, ends, &Alternative::text); };
+  if (draft.alternatives.front().weight) {
+    if (!all_end([](Text text) { return text.ends_with(','); })) return;
+    page.warn(first.substr(first.size() - 1),
+              "the ',' before each weight is read as a terminal; take it out, or else quote it");
+  } else if (all_end([](Text text) { return !foreign_weight(text).empty(); })) {
+    page.warn(foreign_weight(first), "{} is read as terminals; write a weight as [0.5] or [1/2]",
+              page.show(foreign_weight(first)));
+  }
+}
+
+// `R -> R|R | RR`.
+void warn_of_bar_as_operator(Page& page, const Draft& draft) {
+  const auto is_own_head = [](const Alternative& alternative) {
+    return alternative.tokens.size() == 1 && alternative.tokens.front().head == alternative.head;
+  };
+  const auto first =
+      std::ranges::adjacent_find(draft.alternatives, [&](const Alternative& left, const Alternative& right) {
+        return left.head == right.head && is_own_head(left) && is_own_head(right);
+      });
+  if (first == draft.alternatives.end()) return;
+  page.warn(first->text, "{} is an alternative of itself twice; if the '|' between is a terminal, quote it",
+            page.show(first->text));
+}
+
 void warn_of_terminal(Page& page, const Draft& draft, const Alternative& alternative, std::size_t i) {
   const std::vector<Token>& tokens = alternative.tokens;
   const Text text = tokens[i].text;
-  if (text == alternative.text && is_doubtful_alone(text)) {
-    page.warn(text, "{} is read as a terminal; write ε if the empty word is meant, or else quote it", page.show(text));
-  } else if (text == U"/" && !draft.has_bar) {
+  if (text == U"/" && !draft.has_bar) {
     page.warn(text, "'/' is read as a terminal; write '|' between alternatives, or else quote it");
   } else if (text.find_first_of(U"'\"") == 0) {
     page.warn(text, "this quote is not closed, and is read as a terminal");
+  } else if (text.front() == '`') {
+    page.warn(text, R"(this '`' is read as a terminal; the quotation marks are ' and ")");
+  } else if (i > 0 && is_word_character(tokens[i - 1].text.back()) && tokens[i - 1].is_bare_terminal() &&
+             starts_exponent(page, tokens, i)) {
+    page.warn(text, "this is read as a terminal, not as a power; write the repeated symbols out");
   } else if (text == U"#" && i > 0 && i + 2 < tokens.size() && !touch(tokens[i - 1], tokens[i]) &&
              !tokens[i + 1].head.valid() && is_letter(tokens[i + 1].text.front())) {
     page.warn(text, "'#' and what follows are read as symbols; a comment after a rule starts with '//'");
@@ -83,6 +154,18 @@ void warn_of_terminal(Page& page, const Draft& draft, const Alternative& alterna
 
 void warn_of_alternative(Page& page, const Draft& draft, const Alternative& alternative) {
   const Text text = alternative.text;
+  const bool all_bare =
+      !alternative.tokens.empty() && std::ranges::all_of(alternative.tokens, &Token::is_bare_terminal);
+  if (all_bare && (is_doubtful_alone(text) || describes_empty_word(text))) {
+    page.warn(text, "{} is read as {}; write ε if the empty word is meant, or else quote it", page.show(text),
+              alternative.tokens.size() == 1 ? "a terminal" : "terminals");
+  }
+  if (const Text mark = alternative.tokens.empty() ? Text() : mark_beside_empty_word(text); !mark.empty()) {
+    page.warn(mark,
+              "{} beside ε is read as part of the same alternative; write '|' between alternatives, and '//' before a "
+              "comment",
+              page.show(mark));
+  }
   for (std::size_t i = 0; i < alternative.tokens.size(); ++i) {
     if (alternative.tokens[i].is_bare_terminal()) warn_of_terminal(page, draft, alternative, i);
   }
@@ -105,6 +188,8 @@ void warn_of_alternative(Page& page, const Draft& draft, const Alternative& alte
 
 void warn_of_doubts(Page& page, const Draft& draft) {
   warn_of_missing_rules(page, draft);
+  warn_of_weights(page, draft);
+  warn_of_bar_as_operator(page, draft);
   for (const Alternative& alternative : draft.alternatives) warn_of_alternative(page, draft, alternative);
 }
 

@@ -33,7 +33,9 @@ bool may_mean_empty_word(Text text) {
   return std::ranges::count(kEmptyWordNames, to_lower(to_utf8(core))) > 0;
 }
 
-bool is_doubtful_alone(Text text) { return is_lone(text, U"#$&~_^@e∅Ø") || text == U"null" || text == U"nil"; }
+bool is_doubtful_alone(Text text) {
+  return is_lone(text, U"#$&~_^@e∅Ø€£ξэ⋀") || text == U"null" || text == U"nil" || text == U"<>";
+}
 
 void find_empty_words(Page& page, Draft& draft) {
   for (Alternative& alternative : draft.alternatives) {
