@@ -21,7 +21,9 @@ auto ask(const Parser::Data& data, const Input& input, Answer answer) {
   return guarded([&] {
     Budget budget(data.limits);
     budget.poll();
-    return answer(*data.parser, cut(data, input), budget);
+    cyk::Input tokens = cut(data, input);
+    tokens.charge_to(budget);
+    return answer(*data.parser, tokens, budget);
   });
 }
 
@@ -37,17 +39,16 @@ Verdict explain(const cyk::Parser& parser, const cyk::Input& input, const cyk::V
 // Each member refers to those before it.
 struct Trees::Data {
   Data(const Parser& owner, Input text)
-      : parser(owner),
-        given(std::move(text)),
-        input(cut(parser.data(), given)),
-        budget(parser.data().limits),
-        parse(parser.data().parser->parse(input, budget)),
-        verdict(explain(*parser.data().parser, input, parse.verdict, budget)) {}
+      : parser(owner), given(std::move(text)), budget(parser.data().limits), input(cut(parser.data(), given)) {
+    input.charge_to(budget);
+    parse = parser.data().parser->parse(input, budget);
+    verdict = explain(*parser.data().parser, input, parse.verdict, budget);
+  }
 
   Parser parser;
   Input given;
-  cyk::Input input;
   Budget budget;
+  cyk::Input input;
   Parse parse;
   Verdict verdict;
 };

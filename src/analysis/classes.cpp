@@ -52,7 +52,8 @@ LrClasses judge_lr(const FirstFollow& sets, const ShortestWords& words, ClassLim
   LrClasses classes;
   const LrItems items(sets, budget);
   classes.lr1 = judge(LrAutomaton(items, LrMethod::lr1, budget, {.work = limits.work}));
-  LrAutomaton automaton(items, LrMethod::lr0, budget, {.work = limits.work});
+  LrAutomaton automaton(items, LrMethod::lr0, budget,
+                        {.work = limits.work, .known_conflict = classes.lr1.member == false});
   classes.lr0 = judge(automaton);
   automaton.switch_to(LrMethod::slr1);
   classes.slr1 = judge(automaton);

@@ -5,6 +5,9 @@
 namespace cyk {
 namespace {
 
+// Beyond this, exact counts of states and conflicts are not worth the wait.
+constexpr std::size_t kMostStatesWithConflict = 30'000;
+
 template <class Label>
 LrStateId target_of(const std::vector<LrMove<Label>>& moves, Label label) {
   const auto found = std::ranges::lower_bound(moves, label, {}, &LrMove<Label>::on);
@@ -24,6 +27,7 @@ class LrAutomaton::Builder {
       : automaton_(automaton),
         items_(automaton.items_),
         canonical_(canonical),
+        has_conflict_(automaton.limits_.known_conflict),
         closure_(items_),
         by_lookahead_(items_.lookaheads().size()),
         by_nonterminal_(items_.grammar().symbol_count()) {}
@@ -38,11 +42,20 @@ class LrAutomaton::Builder {
       expand(id);
       automaton_.budget_.poll();
       automaton_.memory_.resize(bytes_ + index_.bytes() + automaton_.pool_.size() * items_.lookaheads().set_bytes());
-      if (canonical_ && automaton_.limits_.stop_at_conflict && !automaton_.contested(id).empty()) return;
+      has_conflict_ = has_conflict_ || (canonical_ && !automaton_.contested(id).empty());
+      if (has_conflict_ && (automaton_.limits_.stop_at_conflict || is_hopeless())) return;
     }
   }
 
  private:
+  // Whether the states are too many, or those that wait would outrun the limit, if they cost what the others have.
+  bool is_hopeless() const {
+    const std::uint64_t work = automaton_.work_;
+    const std::uint64_t limit = automaton_.limits_.work;
+    if (limit != kNoWorkLimit && automaton_.states_.size() > kMostStatesWithConflict) return true;
+    return work > limit / 16 && work / automaton_.built_ * automaton_.states_.size() > limit;
+  }
+
   // One of the two is none.
   struct Label {
     Lookahead lookahead;
@@ -113,6 +126,7 @@ class LrAutomaton::Builder {
   LrAutomaton& automaton_;
   const LrItems& items_;
   bool canonical_;
+  bool has_conflict_;
   LrClosure closure_;
   // The kernels that the state in hand leads to, and their labels in order of first use.
   IndexVector<Lookahead, std::vector<LrEntry>> by_lookahead_;

@@ -45,6 +45,7 @@ struct LrState {
 struct LrLimits {
   std::uint64_t work = kLrWorkLimit;
   bool stop_at_conflict = false;  // for LrMethod::lr1
+  bool known_conflict = false;    // so that only a whole automaton would tell more
 };
 
 // It refers to `items` and `budget`.

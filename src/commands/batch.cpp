@@ -110,7 +110,8 @@ void Batch::answer(const Item& item, Reply& reply) const {
   try {
     Budget budget(context_.limits());
     budget.poll();
-    const Input input = item.tokens != nullptr ? Input(alphabet_, *item.tokens) : Input(alphabet_, item.source);
+    Input input = item.tokens != nullptr ? Input(alphabet_, *item.tokens) : Input(alphabet_, item.source);
+    input.charge_to(budget);
     answer_({input, budget, reply});
   } catch (const Error& error) {
     if (error.fault() != Fault::input && error.fault() != Fault::limit) throw;

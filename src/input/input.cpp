@@ -1,5 +1,6 @@
 #include "input/input.h"
 
+#include "base/large_vector.h"
 #include "base/text.h"
 
 namespace cyk {
@@ -11,7 +12,7 @@ constexpr std::size_t kMaxInputBytes = (std::size_t{1} << 31) - 2;
 }  // namespace
 
 Input::Input(const Alphabet& alphabet, Source source)
-    : alphabet_(alphabet), source_(source), is_text_(true), has_letters_(false) {
+    : alphabet_(alphabet), source_(source), is_text_(true), has_letters_(false), has_extents_(false) {
   if (source.text.size() > kMaxInputBytes) throw Error(Fault::limit, "an input must be smaller than 2 GB");
   if (alphabet.tokenization() != Tokenization::bytes) require_utf8(source, Fault::input);
 }
@@ -39,26 +40,49 @@ void Input::append_token(std::string_view token, Letter letter) {
   source_.text = joined_tokens_ += token;
 }
 
+std::size_t Input::bytes() const { return letters_.capacity() * sizeof(Letter) + extents_.capacity() * sizeof(Extent); }
+
+void Input::charge_to(Budget& budget) {
+  memory_ = Reservation(budget, bytes(), "the input");
+  budget_ = &budget;
+}
+
+template <class T>
+void Input::append_block(std::span<const T> block, std::vector<T>& all) const {
+  if (const std::size_t size = all.size() + block.size(); size > all.capacity()) {
+    // A token has at least a byte.
+    const std::size_t capacity = std::max(size, std::min(2 * all.size(), source_.text.size()));
+    if (budget_ != nullptr) memory_.resize(bytes() + (capacity - all.capacity()) * sizeof(T));
+    reserve_large(all, capacity);
+  }
+  if (budget_ != nullptr) budget_->poll();
+  all.insert(all.end(), block.begin(), block.end());
+}
+
 std::span<const Letter> Input::letters() const {
   if (has_letters_) return letters_;
+  letters_.clear();
   Cursor tokens = cursor();
-  for (auto block = tokens.next(); !block.empty(); block = tokens.next()) {
-    letters_.insert(letters_.end(), block.begin(), block.end());
-  }
+  for (auto block = tokens.next(); !block.empty(); block = tokens.next()) append_block(block, letters_);
   has_letters_ = true;
   return letters_;
 }
 
 std::string_view Input::token(Position position) const {
-  if (extents_.empty()) {
-    for (Cursor tokens(alphabet_, source_.text); !tokens.next(&extents_).empty();) continue;
+  if (!has_extents_) {
+    extents_.clear();
+    std::vector<Extent> block;
+    for (Cursor tokens(alphabet_, source_.text); !tokens.next(&block).empty(); block.clear()) {
+      append_block<Extent>(block, extents_);
+    }
+    has_extents_ = true;
   }
   return source_.text.substr(extents_[position].begin, extents_[position].end - extents_[position].begin);
 }
 
 Extent Input::locate(Position position) const {
   const Extent end{source_.text.size(), source_.text.size()};
-  if (!extents_.empty()) return position < extents_.size() ? extents_[position] : end;
+  if (has_extents_) return position < extents_.size() ? extents_[position] : end;
   std::vector<Extent> block;
   for (Cursor tokens(alphabet_, source_.text); !tokens.next(&block).empty(); block.clear()) {
     if (position < block.size()) return block[position];

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/budget.h"
 #include "base/error.h"
 #include "grammar/tree.h"
 #include "input/cursor.h"
@@ -27,6 +28,9 @@ class Input {
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
 
+  // From now on its tokens count against `budget`, which must outlive it.
+  void charge_to(Budget& budget);
+
   const Alphabet& alphabet() const { return alphabet_; }
   const Source& source() const { return source_; }
   // False if the tokens came cut already, so that cutting the text again need not give them.
@@ -44,14 +48,20 @@ class Input {
 
  private:
   void append_token(std::string_view token, Letter letter);
+  template <class T>
+  void append_block(std::span<const T> block, std::vector<T>& all) const;
+  std::size_t bytes() const;
 
   const Alphabet& alphabet_;
   std::string joined_tokens_;
   Source source_;
   bool is_text_ = false;
   mutable bool has_letters_ = true;
+  mutable bool has_extents_ = true;
   mutable std::vector<Letter> letters_;
   mutable std::vector<Extent> extents_;
+  Budget* budget_ = nullptr;
+  mutable Reservation memory_;
 };
 
 }  // namespace cyk

@@ -45,7 +45,7 @@ bool DensityWatch::has_outlasted(double share_of_table) {
 
 // A stretch ends at something new: a letter that the last few tokens lack, or, if they are monotonous, a pair.
 Position DensityWatch::tokens_alike_ahead() {
-  if (work_ >= next_look_ || alike_until_ < tokens_taken_) {
+  if (work_ >= next_look_) {
     next_look_ = 2 * work_;
     const std::span<const Letter> letters = input_.letters();
     const auto pair_at = [&](Position i) { return std::pair(letters[i - 1].value, letters[i].value); };
@@ -62,7 +62,7 @@ Position DensityWatch::tokens_alike_ahead() {
     };
     for (alike_until_ = tokens_taken_; alike_until_ < letters.size() && is_familiar(alike_until_);) ++alike_until_;
   }
-  return alike_until_ - tokens_taken_;
+  return alike_until_ - std::min(alike_until_, tokens_taken_);
 }
 
 bool DensityWatch::operator()(Position tokens_taken, std::uint64_t work) {

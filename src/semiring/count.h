@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -19,6 +20,7 @@ class Count {
   bool is_infinite() const { return infinite_; }
   bool is_zero() const { return is_small() && small_ == 0; }
   bool exceeds(std::uint64_t bound) const { return !is_small() || small_ > bound; }
+  std::optional<std::uint64_t> as_word() const { return is_small() ? std::optional(small_) : std::nullopt; }
   // The memory that it holds beyond its own size.
   std::size_t heap_bytes() const;
   // Decimal digits, or "infinite".

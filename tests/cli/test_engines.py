@@ -27,6 +27,13 @@ def test_auto_follows_the_input(cyk, command, text, engine):
     assert (done.returncode, engine_of(done)) == (0, engine)
 
 
+@pytest.mark.parametrize("gap", ["=", "++"], ids=["one new letter", "the same letters"])
+def test_auto_waits_for_the_end_of_a_dense_stretch(cyk, gap):
+    grammar = "S -> E = L | E + + L\nE -> E + E | n\nL -> L + n | n"
+    done = cyk("check", "-e", grammar, "--verbose", stdin="n" + "+n" * 330 + gap + "n" + "+n" * 15_000)
+    assert (done.returncode, engine_of(done)) == (0, "earley")
+
+
 def test_auto_stays_with_earley_if_no_table_fits(cyk):
     text = "=n" + "+n" * 300 + "=" + "x" * 100_000
     done = cyk("check", "-e", SUMS, "--verbose", "--max-memory", "20M", stdin=text)

@@ -1,6 +1,7 @@
 #include "engines/earley/walk_count.h"
 
 #include <map>
+#include <numeric>
 
 #include "base/error.h"
 #include "engines/earley/derivations.h"
@@ -14,6 +15,7 @@ constexpr std::size_t kMostDescentsInFork = 1 << 10;
 constexpr std::size_t kMostForkBytes = std::size_t{16} << 20;
 constexpr std::size_t kTokensBetweenAccounts = 1 << 14;
 constexpr std::size_t kEdgesBetweenAccounts = 1 << 12;
+constexpr std::size_t kEdgesBeforeCollection = 1 << 10;
 
 // An item whose right child a walk is in.
 struct OpenItem {
@@ -233,9 +235,11 @@ class WalkCounter {
   }
 
   void step_together(Position position) {
+    if (edges_.size() > next_collection_) collect();
     arrived_.swap(tops_);
     tops_.clear();
     add_up_equals(arrived_);
+    if (const Count common = take_common_factor(arrived_); common.exceeds(1)) factors_.multiply(common);
     if (arrived_.size() == 1) {
       arrived_.swap(tops_);
       step_alone(position);
@@ -244,8 +248,8 @@ class WalkCounter {
     for (std::span<const StackEdge> rest = arrived_; !rest.empty();) {
       const OpenItem top = rest.front().top;
       const std::size_t alike = std::ranges::upper_bound(rest, top, {}, &StackEdge::top) - rest.begin();
-      const Slice below = alike == 1 ? rest.front().below : merge_below(rest.first(alike));
-      descend(forks_.from(top, position), below, alike == 1 ? rest.front().walks : Count(1));
+      const StackEdge edge = alike == 1 ? rest.front() : merge(rest.first(alike));
+      descend(forks_.from(top, position), edge.below, edge.walks);
       rest = rest.subspan(alike);
     }
     spend(tops_);
@@ -271,18 +275,56 @@ class WalkCounter {
     return below;
   }
 
-  // One set of edges for all that lies below these.
-  Slice merge_below(std::span<const StackEdge> tops) {
+  // One edge for several with the same top.
+  StackEdge merge(std::span<const StackEdge> tops) {
     merged_.clear();
     for (const StackEdge& top : tops) append_scaled(top.below, top.walks, merged_);
     spend(merged_);
     add_up_equals(merged_);
+    Count common = take_common_factor(merged_);
     if (edges_.size() + merged_.size() > edges_.capacity()) account(merged_.size());
     for (StackEdge& edge : merged_) {
       heap_bytes_ += edge.walks.heap_bytes();
       edges_.push_back(std::move(edge));
     }
-    return slice_from(edges_.size() - merged_.size(), edges_);
+    return {tops.front().top, slice_from(edges_.size() - merged_.size(), edges_), std::move(common)};
+  }
+
+  // Divides their counts by it. It is 1 once they have outgrown a word.
+  static Count take_common_factor(std::span<StackEdge> edges) {
+    std::uint64_t common = 0;
+    for (const StackEdge& edge : edges) {
+      common = std::gcd(common, edge.walks.as_word().value_or(1));
+      if (common == 1) return Count(1);
+    }
+    for (StackEdge& edge : edges) edge.walks = Count(edge.walks.as_word().value_or(common) / common);
+    return Count(common);
+  }
+
+  // Drops the edges that no stack has any more. Slices that overlap are equal.
+  void collect() {
+    std::vector<bool> live(edges_.size());
+    const auto mark = [&](Slice slice) {
+      if (slice.size > 0 && !live[slice.first]) std::fill_n(live.begin() + slice.first, slice.size, true);
+    };
+    for (const StackEdge& top : tops_) mark(top.below);
+    for (std::size_t i = edges_.size(); i-- > 0;) {
+      if (live[i]) mark(edges_[i].below);
+    }
+    std::vector<std::uint32_t> new_place(edges_.size());
+    std::uint32_t kept = 0;
+    heap_bytes_ = 0;
+    for (std::size_t i = 0; i < edges_.size(); ++i) {
+      if (!live[i]) continue;
+      StackEdge edge = std::move(edges_[i]);
+      edge.below.first = new_place[edge.below.first];
+      heap_bytes_ += edge.walks.heap_bytes();
+      new_place[i] = kept;
+      edges_[kept++] = std::move(edge);
+    }
+    edges_.resize(kept);
+    for (StackEdge& top : tops_) top.below.first = new_place[top.below.first];
+    next_collection_ = kEdgesBeforeCollection + 2 * edges_.size();
   }
 
   void append_scaled(Slice slice, const Count& factor, std::vector<StackEdge>& to) const {
@@ -336,6 +378,7 @@ class WalkCounter {
   std::vector<StackEdge> tops_;  // of the walks that have come to the present position
   std::size_t heap_bytes_ = 0;   // of the counts in `edges_`
   std::size_t unaccounted_ = 0;
+  std::size_t next_collection_ = kEdgesBeforeCollection;
 
   // Scratch.
   std::vector<StackEdge> arrived_;

@@ -2,8 +2,8 @@
 //
 // A tree is a walk from the last token to the first, with a stack of the items whose right child it is in. Contexts
 // stand for positions, so every link leads on to a whole tree, and it is enough to count the walks. They are taken all
-// at once, on a graph of stacks with a count on each edge. Whenever they all pass through one edge, its count is set
-// aside as a factor, so the numbers stay small however long the input is.
+// at once, on a graph of stacks with a count on each edge. A factor that they all share is set aside, so where
+// ambiguity is local the numbers stay small however long the input is.
 //
 // It is linear where ambiguity is local, and at worst cubic.
 #pragma once
