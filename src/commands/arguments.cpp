@@ -31,12 +31,13 @@ std::optional<std::uint64_t> parse_size(std::string_view given) {
   return bytes >= 1 && bytes < 0x1p63 ? std::optional(static_cast<std::uint64_t>(bytes)) : std::nullopt;
 }
 
-// A size is rewritten as a whole number.
+// A choice is rewritten in lower case, and a size as a whole number.
 void check_value(const Option& option, std::string& value) {
   const auto require = [&](bool holds, std::string_view wanted) {
     if (!holds) throw Error(Fault::usage, fmt::format("--{} takes {}, not {}", option.name, wanted, quote(value)));
   };
   if (!option.choices.empty()) {
+    if (std::ranges::count(option.choices, to_lower(printable(value))) > 0) value = to_lower(value);
     require(std::ranges::find(option.choices, value) != option.choices.end(),
             list_in_words({option.choices.begin(), option.choices.end()}, "or"));
   } else if (option.kind == Option::Kind::integer) {
@@ -51,8 +52,13 @@ void check_value(const Option& option, std::string& value) {
 
 // Such as svg for `tree.svg`, if the command has that format.
 std::optional<std::string_view> format_of_file(const Command& command, std::string_view path) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kExtensions{
-      {{".html", "html"}, {".md", "markdown"}, {".tex", "latex"}, {".svg", "svg"}, {".dot", "dot"}, {".gv", "dot"}, {".csv", "csv"}}};
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kExtensions{{{".html", "html"},
+                                                                                      {".md", "markdown"},
+                                                                                      {".tex", "latex"},
+                                                                                      {".svg", "svg"},
+                                                                                      {".dot", "dot"},
+                                                                                      {".gv", "dot"},
+                                                                                      {".csv", "csv"}}};
   for (const auto& [extension, format] : kExtensions) {
     if (path.ends_with(extension) && std::ranges::count(command.formats, format) > 0) return format;
   }

@@ -74,7 +74,9 @@ void Batch::add_lines(const std::string& path) {
   std::size_t number = 1;
   const auto add_block = [&](std::string_view block) {
     if (number == 1 && block.find('\n') == std::string_view::npos && trim(block).find('\r') != std::string_view::npos) {
-      context_.reply().report({Severity::warning, quote(path) + " is read as one line, since a line must end in LF or CRLF, not in CR alone"});
+      context_.reply().report(
+          {Severity::warning,
+           quote(path) + " is read as one line, since a line must end in LF or CRLF, not in CR alone"});
     }
     for (const std::string_view line : split_lines(number == 1 ? without_byte_order_mark(block) : block)) {
       add({{path == "-" ? std::string_view("input") : path, line, number++}});

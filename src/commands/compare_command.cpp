@@ -44,7 +44,7 @@ class Grader {
         submissions_(list_submissions(context)),
         overall_(questions::without_timeout(context.budget())) {
     for (const std::string& name : context.arguments().list("require")) {
-      const Requirement requirement = questions::requirement_named(name);
+      const Requirement requirement = questions::requirement_named(to_lower(printable(name)));
       if (std::ranges::count(requirements_, requirement) == 0) requirements_.push_back(requirement);
     }
     bounds_.max_length = length_option(context.arguments(), "max-length");

@@ -32,14 +32,16 @@ OutputFormat document_format(const Arguments& arguments) {
 // The second reader would find it empty.
 void refuse_standard_input_twice(const Command& command, const Arguments& arguments, const Host& host) {
   const std::vector<Option> options = all_options(command);
-  bool operand_is_file = command.subject != Subject::grammar_and_inputs || !(host.parser || arguments.has("expression"));
+  bool operand_is_file =
+      command.subject != Subject::grammar_and_inputs || !(host.parser || arguments.has("expression"));
   std::size_t readers = 0;
   for (const Argument& argument : arguments.in_order()) {
     bool reads = operand_is_file;
     if (argument.option.empty()) {
       operand_is_file = command.subject != Subject::grammar_and_inputs;
     } else {
-      reads = argument.option != "output" && std::ranges::find(options, argument.option, &Option::name)->kind == Option::Kind::file;
+      reads = argument.option != "output" &&
+              std::ranges::find(options, argument.option, &Option::name)->kind == Option::Kind::file;
     }
     if (reads && argument.value == "-" && ++readers == 2) {
       throw Error(Fault::usage, "'-' is given twice, but standard input can be read only once");
@@ -51,11 +53,12 @@ void refuse_standard_input_twice(const Command& command, const Arguments& argume
 void note_inputs_that_name_files(const std::vector<std::string>& inputs, const Host& host) {
   const auto input = std::ranges::find_if(inputs, [](const std::string& text) {
     std::error_code ignored;
-    return text == "-" || (text.find_first_of("./") != std::string::npos && std::filesystem::is_regular_file(text, ignored));
+    return text == "-" ||
+           (text.find_first_of("./") != std::string::npos && std::filesystem::is_regular_file(text, ignored));
   });
   if (input == inputs.end()) return;
-  host.report({Severity::note, fmt::format("{} was itself the input; to read {}, put --file or --lines before it", quote(*input),
-                                           *input == "-" ? "standard input" : "the file")});
+  host.report({Severity::note, fmt::format("{} was itself the input; to read {}, put --file or --lines before it",
+                                           quote(*input), *input == "-" ? "standard input" : "the file")});
 }
 
 }  // namespace

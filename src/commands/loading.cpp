@@ -24,7 +24,8 @@ Enum enumerator_named(std::string_view kind, std::string_view name, std::initial
 
 ReadGrammar Loader::load_grammar(const std::string& path, std::optional<std::string> start) const {
   if (const auto given = host_.grammars.find(path); given != host_.grammars.end()) return {*given->second};
-  if (path.find("->") != std::string::npos && !host_.files.contains(path) && !std::ifstream(path)) {
+  const auto has = [&](std::string_view arrow) { return path.find(arrow) != std::string::npos; };
+  if ((has("->") || has("→") || has("::=")) && !host_.files.contains(path) && !std::ifstream(path)) {
     throw Error(Fault::file,
                 fmt::format("there is no file {}; to give the grammar itself, put -e before it", quote(path)));
   }

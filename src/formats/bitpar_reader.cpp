@@ -119,7 +119,9 @@ Grammar read_bitpar(Reading& reading) {
   read_phrasal_rules(reading, builder);
   read_lexical_rules(lexicon, builder);
   divide_by_totals(builder);
-  return reading.finish(std::move(builder));
+  Grammar grammar = reading.finish(std::move(builder));
+  reading.warn_of_undefined(grammar, "words go in the lexicon, and a rule has no arrow");
+  return grammar;
 }
 
 }  // namespace cyk

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "formats/likely_format.h"
 #include "formats/readers.h"
 #include "formats/writers.h"
 
@@ -81,7 +82,19 @@ ReadGrammar read_grammar(const Source& source, const ReadOptions& options) {
   check_options(format, options);
   ReadGrammar result;
   Reading reading(source, format, options, result.diagnostics);
-  result.grammar = entry_of(format).read(reading);
+  const std::optional<Format> likely =
+      format == Format::textbook && !options.format ? likely_format(source.text) : std::nullopt;
+  const std::string advice =
+      likely ? fmt::format("this is read as textbook notation, but looks like {0}; if it is, say --from {0}",
+                           format_name(*likely))
+             : "";
+  if (likely) reading.warn(advice);
+  try {
+    result.grammar = entry_of(format).read(reading);
+  } catch (const Error& error) {
+    if (!likely) throw;
+    throw Error(error.fault(), fmt::format("{}\n{}", error.what(), advice), error.diagnostic().place);
+  }
   if (result.grammar.traits().weighted) warn_of_improper_weights(result.grammar, reading);
   return result;
 }

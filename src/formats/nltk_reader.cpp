@@ -27,7 +27,7 @@ class NltkReader {
       reading_.warn(*start_offset_,
                     fmt::format("the start symbol {} has no rules", quote(grammar.name(grammar.start()))));
     }
-    warn_of_undefined(grammar);
+    reading_.warn_of_undefined(grammar, "a terminal needs quotes");
     return grammar;
   }
 
@@ -227,20 +227,6 @@ class NltkReader {
 
   SymbolId nonterminal(std::string_view name) {
     return escaped_ ? builder_.nonterminal(kNltkEscape.read(name)) : builder_.nonterminal(name);
-  }
-
-  void warn_of_undefined(const Grammar& grammar) {
-    std::vector<SymbolId> undefined;
-    for (const SymbolId symbol : grammar.symbols()) {
-      if (symbol != grammar.start() && !grammar.is_terminal(symbol) && grammar.rules_of(symbol).empty()) {
-        undefined.push_back(symbol);
-      }
-    }
-    if (undefined.empty()) return;
-    const std::string others =
-        undefined.size() == 1 ? " has" : " and " + plural(undefined.size() - 1, "other") + " have";
-    reading_.warn(fmt::format("the nonterminal {}{} no rules; a terminal needs quotes",
-                              quote(grammar.name(undefined.front())), others));
   }
 
   Reading& reading_;

@@ -69,6 +69,18 @@ void Reading::report(Severity severity, std::size_t offset, std::string message)
   if (offset != std::string_view::npos) diagnostics_.back().place = source_.place_at(offset);
 }
 
+void Reading::warn_of_undefined(const Grammar& grammar, std::string_view cure) {
+  std::vector<SymbolId> undefined;
+  for (const SymbolId symbol : grammar.symbols()) {
+    if (symbol != grammar.start() && !grammar.is_terminal(symbol) && grammar.rules_of(symbol).empty()) {
+      undefined.push_back(symbol);
+    }
+  }
+  if (undefined.empty()) return;
+  const std::string others = undefined.size() == 1 ? " has" : " and " + plural(undefined.size() - 1, "other") + " have";
+  warn(fmt::format("the nonterminal {}{} no rules; {}", quote(grammar.name(undefined.front())), others, cure));
+}
+
 Grammar Reading::finish(GrammarBuilder&& builder, SymbolId start) const {
   require_utf8_outside_comments();
   const Grammar& grammar = builder.so_far();

@@ -40,6 +40,8 @@ class Reading {
   void warn(std::size_t offset, std::string message) { report(Severity::warning, offset, std::move(message)); }
   // About the grammar as a whole.
   void warn(std::string message) { report(Severity::warning, std::string_view::npos, std::move(message)); }
+  // Of nonterminals without rules, other than the start.
+  void warn_of_undefined(const Grammar& grammar, std::string_view cure);
 
   // For a grammar whose terminals are words: `usual`, unless --tokens says otherwise.
   Tokenization tokenization(Tokenization usual) const { return options_.tokens.value_or(usual); }

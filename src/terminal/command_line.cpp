@@ -84,7 +84,9 @@ Status dispatch(std::vector<std::string> words, const Host& host) {
   } else if (first == "--completions") {
     host.write(completions(second));
   } else if (first.starts_with('-')) {
-    throw Error(Fault::usage, fmt::format("the command comes before {}, as in `cyk check GRAMMAR INPUT`; `cyk --help` lists them", quote(first)));
+    throw Error(Fault::usage,
+                fmt::format("the command comes before {}, as in `cyk check GRAMMAR INPUT`; `cyk --help` lists them",
+                            quote(first)));
   } else {
     const Command& command = command_named(first);
     words.erase(words.begin());

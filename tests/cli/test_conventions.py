@@ -25,6 +25,7 @@ def verdicts(lines):
         (("check", *ANBN, "ab", "ba"), 1),
         (("parse", *ANBN, "ba"), 1),
         (("count", *ANBN, "ba"), 1),
+        (("check", *ANBN, "ab", "--engine", "CYK"), 0),
         (("check",), 2),
         (("chek", *ANBN), 2),
         (("check", *ANBN, "--engine", "lr"), 2),

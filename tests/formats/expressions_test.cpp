@@ -134,6 +134,9 @@ TEST(Ebnf, WarnsOfHabitsFromOtherNotations) {
   EXPECT_THAT(remarks("g.ebnf", "a ::= [#x20 - #x7E]"), HasSubstr("this is no range"));
   EXPECT_THAT(remarks("g.isoebnf", R"(line = "x", "\n";)"), HasSubstr("1:13: EBNF has no escapes"));
   EXPECT_EQ(remarks("g.ebnf", R"(a ::= '\n' | #xA)"), "");
+  EXPECT_THAT(remarks("g.ebnf", "a = b .\nb = /* any letter */ ."),
+              HasSubstr("2:1: this rule has nothing but a comment"));
+  EXPECT_EQ(remarks("g.ebnf", "a = b .\nb = /* Empty */ ."), "");
 }
 
 TEST(IsoEbnf, ReadsTheStandardAndItsRelatives) {

@@ -167,6 +167,16 @@ TEST(Textbook, RefusesWhatItCouldOnlyMisread) {
   for (const auto& [text, expected] : cases) EXPECT_THAT(refusal("g", text), HasSubstr(expected)) << text;
 }
 
+TEST(Textbook, NamesTheFormatThatAFileLooksLike) {
+  EXPECT_THAT(remarks("g.txt", "a = 1*DIGIT / %x41"), HasSubstr("--from abnf"));
+  EXPECT_THAT(remarks("g.txt", "%token N\n%%\ne : N ;"), HasSubstr("--from yacc"));
+  EXPECT_THAT(refusal("g.bnf", "name ::= [a-z]+"), HasSubstr("--from ebnf"));
+  EXPECT_THAT(refusal("g.txt", "root ::= [a-z]+"), HasSubstr("--from gbnf"));
+  EXPECT_THAT(refusal("g.xml", "<?xml version='1.0'?><structure>"), HasSubstr("--from jflap"));
+  EXPECT_EQ(remarks("g.txt", "S = a %x S", {.format = Format::textbook}), "");
+  EXPECT_EQ(remarks("g.txt", "E = E *( E ) | n"), "");
+}
+
 TEST(Textbook, FindsTheStartInAnySpelling) {
   EXPECT_EQ(listing(load("g", "A -> a\nS₀ -> b", {.start = "S_0"})), "S₀ -> 'b'; A -> 'a'");
   EXPECT_EQ(listing(load("g", "<a> ::= x\n<b> ::= y", {.start = "b"})), "<b> -> 'y'; <a> -> 'x'");

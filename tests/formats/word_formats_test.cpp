@@ -44,6 +44,7 @@ TEST(Bitpar, DividesCountsByTheirHeadsTotal) {
   EXPECT_THAT(refusal("g.gram", "1 S A\nS A", options), HasSubstr("2:1: expected a count"));
   EXPECT_THAT(refusal("g.gram", "1 S A", {.lexicon = Source{"g.lex", "a\tA"}}), HasSubstr("1:4: expected a count"));
   EXPECT_THAT(refusal("g.gram", "\n", options), HasSubstr("this file is empty"));
+  EXPECT_THAT(remarks("g.gram", "1 S -> NP V", options), HasSubstr("'->' has no rules"));
   EXPECT_THAT(refusal("g.gram", "1 S A"), HasSubstr("needs its lexicon"));
 }
 

@@ -38,6 +38,16 @@ std::string with_single_blanks(std::string_view text) {
   return joined;
 }
 
+// As the Go specification does: `newline = /* the Unicode code point U+000A */ .`
+bool describes_in_comment(std::string_view rest) {
+  constexpr std::size_t kStartOfComment = 24;
+  const std::string start =
+      to_lower(printable(rest.substr(std::min(rest.find_first_not_of(" \t"), rest.size()), kStartOfComment)));
+  const auto mentions = [&](std::string_view word) { return start.find(word) != std::string::npos; };
+  return (start.starts_with("/*") || start.starts_with("(*")) && !mentions("empty") && !mentions("nothing") &&
+         !mentions("eps") && !mentions("ε");
+}
+
 }  // namespace
 
 void Syntax::push_name(std::string_view matched) {
@@ -132,7 +142,12 @@ void Syntax::begin_definition(std::string_view name) { definitions_.push_back({w
 
 void Syntax::end_definition(std::string_view) {
   definitions_.back().body = stack_.back();
+  const Expression& body = expressions_[stack_.back()];
   stack_.pop_back();
+  if (body.kind == Kind::sequence && body.parts.empty() &&
+      describes_in_comment(reading_->text().substr(reading_->offset_of(body.place)))) {
+    warn(definitions_.back().place, "this rule has nothing but a comment, and so matches only the empty word");
+  }
 }
 
 std::uint64_t Syntax::read_count(std::string_view digits, std::uint64_t if_empty) const {

@@ -1,0 +1,34 @@
+#include "formats/likely_format.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "base/text.h"
+
+namespace cyk {
+namespace {
+
+// The marks show early, and a large file should not pay for the search.
+constexpr std::size_t kBytesSearchedForMarks = 20'000;
+
+}  // namespace
+
+std::optional<Format> likely_format(std::string_view text) {
+  const std::string_view opening = without_byte_order_mark(text).substr(0, kBytesSearchedForMarks);
+  const auto has_any = [opening](std::initializer_list<std::string_view> marks) {
+    return std::ranges::any_of(
+        marks, [opening](std::string_view mark) { return opening.find(mark) != std::string_view::npos; });
+  };
+  if (opening.starts_with("<?xml") || has_any({"</structure>"})) return Format::jflap;
+  if (has_any({"\\to ", "\\rightarrow"})) return std::nullopt;
+  if (opening.starts_with("%%") || has_any({"\n%%\n", "\n%%\r", "%token "})) return Format::yacc;
+  if (has_any({"->", "→"})) return std::nullopt;
+  if (!has_any({"::="})) {
+    const bool is_abnf = has_any({"="}) && has_any({" %x", " %s\"", " =/ ", "*DIGIT", "*ALPHA", " 1*("});
+    return is_abnf ? std::optional(Format::abnf) : std::nullopt;
+  }
+  if (!has_any({" #x", "[#x", "[^", "[a-z", "[A-Z", "[0-9"})) return std::nullopt;
+  return opening.starts_with("root ") || has_any({"\nroot "}) ? Format::gbnf : Format::ebnf;
+}
+
+}  // namespace cyk
