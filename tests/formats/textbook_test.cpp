@@ -68,6 +68,8 @@ TEST(Textbook, CutsSpacedGrammars) {
   expect_read_as({
       {"S -> SKIP | a S", "S -> 'SKIP' | 'a' S"},
       {"E -> E-T | ( E ) | x-ray\nT -> a<=b", "E -> E '-' T | '(' E ')' | 'x-ray'; T -> 'a' '<=' 'b'"},
+      {"<pair> ::= 0<pair>1 | 01 | 02", "<pair> -> '0' <pair> '1' | '0' '1' | '02'"},
+      {"<word> ::= if <word> | i | f", "<word> -> 'if' <word> | 'i' | 'f'"},
       {"S -> a S b | ab | ac", "S -> 'a' S 'b' | 'a' 'b' | 'ac'"},
       {"<a b> ::= <c>+<a b> | <d>\n<c> ::= 'don't' 'New York'",
        "<a b> -> <c> '+' <a b> | '<d>'; <c> -> 'don't' 'New' 'York'"},
@@ -117,6 +119,9 @@ TEST(Textbook, SaysWhichReadingItTookAndWhatItDoubts) {
       {"S -> aSb (1)\nS -> c (2)", "1:10: '(1)' is read as terminals"},
       {R"(E \to n % m)", "'%' is read as a LaTeX comment"},
       {R"(S \to {a}S \mid b)", "belongs to no LaTeX command"},
+      {"<S> ::= a<S>b | ab", "1:17: 'ab' is read as several terminals"},
+      {"pair -> 0 pair 1 | 01", "1:20: '01' is read as one terminal"},
+      {"S -> aA\nA -> ab.", "2:8: this '.' is read as a terminal"},
       {"S -> aS + ε", "1:9: '+' beside ε"},
       {"S -> aS, ε", "',' beside ε"},
       {"S -> aS or ε", "'or' beside ε"},

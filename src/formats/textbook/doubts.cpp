@@ -9,7 +9,6 @@ namespace cyk::textbook {
 namespace {
 
 bool is_bare(const Token& token, Text text) { return token.is_bare_terminal() && token.text == text; }
-bool touch(const Token& left, const Token& right) { return left.text.data() + left.text.size() == right.text.data(); }
 bool is_name(const Token& token) { return !token.is_bare_terminal() || is_word_character(token.text.front()); }
 
 void warn_of_missing_rules(Page& page, const Draft& draft) {

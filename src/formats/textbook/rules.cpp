@@ -128,11 +128,22 @@ class RuleFinder {
     return !body.empty() && is_one_of(body.back(), U";.") && !body.ends_with(U"...");
   }
 
+  // Where the rules end a sentence of the exercise.
+  void warn_of_full_stop() {
+    const Text body = rules_.back().body;
+    if (!body.ends_with('.') || !is_letter_or_digit(character_at(body, body.size() - 2))) return;
+    page_.warn(body.substr(body.size() - 1),
+               "this '.' is read as a terminal, since it does not end every rule; take it out, or else quote it");
+  }
+
   void drop_final_punctuation() {
     const auto open =
         std::ranges::find_if_not(unpunctuated_, [this](std::size_t rule) { return ends_in_punctuation(rule); });
     if (open != unpunctuated_.end()) {
-      if (*open + 1 < rules_.size() || open == unpunctuated_.begin()) return;
+      if (*open + 1 < rules_.size() || open == unpunctuated_.begin()) {
+        warn_of_full_stop();
+        return;
+      }
       const Text body = rules_[unpunctuated_.front()].body;
       page_.warn(
           body.substr(body.size() - 1),

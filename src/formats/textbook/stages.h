@@ -27,6 +27,10 @@ struct Token {
   bool is_bare_terminal() const { return !head.valid() && !quoted; }
 };
 
+inline bool touch(const Token& left, const Token& right) {
+  return left.text.data() + left.text.size() == right.text.data();
+}
+
 struct Alternative {
   HeadId head;
   Text text;  // without its weight

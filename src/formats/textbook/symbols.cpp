@@ -220,21 +220,55 @@ class SymbolCutter {
   std::vector<Token> tokens_;
 };
 
-// `S -> a S b | ab`.
-void cut_glued_words(const Page& page, Draft& draft) {
-  std::unordered_set<char32_t> letters;
+using Letters = std::unordered_set<char32_t>;
+
+// The letters and digits that are terminals somewhere that `counts(tokens, i)`.
+template <class Predicate>
+Letters letters_among_terminals(const Draft& draft, Predicate counts) {
+  Letters letters;
   for (const Alternative& alternative : draft.alternatives) {
-    for (const Token& token : alternative.tokens) {
-      if (token.head.valid() || count_code_points(token.terminal) != 1) continue;
+    for (std::size_t i = 0; i < alternative.tokens.size(); ++i) {
+      const Token& token = alternative.tokens[i];
+      if (token.head.valid() || count_code_points(token.terminal) != 1 || !counts(alternative.tokens, i)) continue;
       if (const char32_t letter = decode(token.terminal).code_point; is_letter_or_digit(letter)) letters.insert(letter);
     }
   }
-  const auto is_terminal = [&](char32_t character) { return letters.contains(character); };
+  return letters;
+}
+
+bool touches_head(const std::vector<Token>& tokens, std::size_t i) {
+  return tokens[i].is_bare_terminal() &&
+         ((i > 0 && tokens[i - 1].head.valid() && touch(tokens[i - 1], tokens[i])) ||
+          (i + 1 < tokens.size() && tokens[i + 1].head.valid() && touch(tokens[i], tokens[i + 1])));
+}
+
+bool is_spelled_by(const Letters& letters, const Token& token) {
+  return token.is_bare_terminal() && token.text.size() > 1 &&
+         std::ranges::all_of(token.text, [&](char32_t character) { return letters.contains(character); });
+}
+
+// `S -> a S b | ab`, and under longer names `<pair> ::= a<pair>b | ab`. Letters that only stand alone, as in a list of
+// them, say nothing about the words of such a grammar.
+void cut_glued_words(Page& page, Draft& draft) {
+  const Letters letters = letters_among_terminals(draft, [&](const std::vector<Token>& tokens, std::size_t i) {
+    return draft.has_short_heads || touches_head(tokens, i);
+  });
+  const Letters doubtful =
+      letters_among_terminals(draft, [](const std::vector<Token>& tokens, std::size_t) { return tokens.size() > 1; });
   for (Alternative& alternative : draft.alternatives) {
     for (Token& token : std::exchange(alternative.tokens, {})) {
-      if (!token.is_bare_terminal() || !std::ranges::all_of(token.text, is_terminal)) {
+      if (!is_spelled_by(letters, token)) {
+        if (is_spelled_by(doubtful, token)) {
+          page.warn(token.text,
+                    "{} is read as one terminal, though its characters are terminals too; put blanks between them, or "
+                    "else quote it",
+                    page.show(token.text));
+        }
         alternative.tokens.push_back(std::move(token));
         continue;
+      }
+      if (!draft.has_short_heads) {
+        page.note(token.text, "{} is read as several terminals; quote it if it is one", page.show(token.text));
       }
       for (std::size_t i = 0; i < token.text.size(); ++i) {
         alternative.tokens.push_back({token.text.substr(i, 1), {}, page.spell(token.text.substr(i, 1))});
@@ -260,7 +294,7 @@ void cut_symbols(Page& page, Draft& draft) {
   for (Alternative& alternative : draft.alternatives) {
     if (!alternative.has_tokens) alternative.tokens = cutter.cut(alternative.text);
   }
-  if (!draft.compact && draft.has_short_heads) cut_glued_words(page, draft);
+  if (!draft.compact) cut_glued_words(page, draft);
 }
 
 }  // namespace cyk::textbook

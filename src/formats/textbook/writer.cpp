@@ -71,6 +71,7 @@ struct Uses {
   bool last = false;
   bool alone = false;
   bool among_terminals = false;  // in a body without nonterminals
+  bool with_others = false;
 };
 
 class Speller {
@@ -106,7 +107,7 @@ class Speller {
       if (!is_terminal(symbol)) continue;
       Uses& uses = uses_[symbol];
       uses = {true, uses.last || symbol == rule.body.back(), uses.alone || rule.body.size() == 1,
-              uses.among_terminals || only_terminals};
+              uses.among_terminals || only_terminals, uses.with_others || rule.body.size() > 1};
       if (grammar_.name(symbol) == "(") ++depth;
       if (grammar_.name(symbol) == ")" && depth > 0) --depth;
     }
@@ -141,9 +142,12 @@ class Speller {
   bool can_be_bare_word(Text name) const {
     const std::size_t hyphen = name.find('-');
     if (hyphen == kNowhere) {
-      const auto is_terminal = [this](char32_t letter) { return grammar_.find_terminal(to_utf8(letter)).valid(); };
-      const bool would_be_cut = name.size() > 1 && has_short_heads_ && std::ranges::all_of(name, is_terminal);
-      return !would_be_cut && std::ranges::all_of(name, is_name_character);
+      const auto is_terminal = [this](char32_t letter) {
+        const SymbolId terminal = grammar_.find_terminal(to_utf8(letter));
+        return terminal.valid() && (has_short_heads_ || uses_[terminal].with_others);
+      };
+      const bool looks_glued = name.size() > 1 && std::ranges::all_of(name, is_terminal);
+      return !looks_glued && std::ranges::all_of(name, is_name_character);
     }
     // Unlike `x-ray`, `a-z` is a range and `n-1` may be a difference.
     const auto is_word = [this](Text part) {
