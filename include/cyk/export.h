@@ -4,9 +4,9 @@
 
 // The public names live in a namespace of their own, which keeps them apart from the library's inner ones, and are
 // used as cyk::Name.
-namespace cyk {
-namespace v1 {}
+namespace cyk::v1 {}
 #ifndef CYK_BUILDING_LIBRARY
+namespace cyk {
 using namespace v1;
+}
 #endif
-}  // namespace cyk

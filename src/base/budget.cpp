@@ -54,7 +54,7 @@ void Budget::poll() {
     throw Error(Fault::limit, fmt::format("no answer within {:g} s; raise the limit with --timeout", limits_.timeout));
   }
   // By thread and not by budget: only one thread may be able to cancel, and a batch has many short budgets.
-  thread_local double last_watched = 0;
+  static thread_local double last_watched = 0;
   if (limits_.watcher && now - last_watched >= kSecondsBetweenWatches) {
     last_watched = now;
     limits_.watcher(seconds, fraction_);

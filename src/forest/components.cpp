@@ -62,7 +62,8 @@ class ForestSearch {
     lowest_[id] = static_cast<std::uint32_t>(open_.size());
     calls_.push_back({id, lowest_[id], first_link, links_.size(), false});
 
-    if ((edges_since_poll_ += edges_.size()) < kEdgesBetweenPolls) return;
+    edges_since_poll_ += edges_.size();
+    if (edges_since_poll_ < kEdgesBetweenPolls) return;
     edges_since_poll_ = 0;
     budget_.poll();
     memory_.resize(ids_.bytes() + nodes_.capacity() * (sizeof(Node) + sizeof(std::uint32_t)) +

@@ -113,7 +113,7 @@ void Count::add_large_product(const Count& left, const Count& right) {
     *this = left.exceeds(1) ? left : right;
     return;
   }
-  thread_local cpp_int product;
+  static thread_local cpp_int product;
   if (left.large_ && right.large_) {
     multiply(product, left.large_->value, right.large_->value);
   } else if (left.large_ || right.large_) {

@@ -55,6 +55,13 @@ std::vector<SymbolId> Oracle::terminals_after(std::size_t length) const {
     return grammar_.is_terminal(symbol) || productive.contains(symbol);
   };
   std::set<std::pair<std::size_t, SymbolId>> expected{{0, grammar_.start()}};
+  const auto expect_body = [&](std::span<const SymbolId> body, std::size_t start) {
+    for (std::size_t dot = 0; dot < body.size(); ++dot) {
+      for (std::size_t end = start; end <= length; ++end) {
+        if (body_derives(body.first(dot), start, end)) expected.emplace(end, body[dot]);
+      }
+    }
+  };
   for (std::size_t known = 0;
        std::exchange(known, productive.size() + expected.size()) != productive.size() + expected.size();) {
     for (const RuleId id : grammar_.rules()) {
@@ -62,12 +69,7 @@ std::vector<SymbolId> Oracle::terminals_after(std::size_t length) const {
       if (!std::ranges::all_of(rule.body, is_productive)) continue;
       productive.insert(rule.head);
       for (std::size_t start = 0; start <= length; ++start) {
-        if (!expected.contains({start, rule.head})) continue;
-        for (std::size_t dot = 0; dot < rule.body.size(); ++dot) {
-          for (std::size_t end = start; end <= length; ++end) {
-            if (body_derives(rule.body.first(dot), start, end)) expected.emplace(end, rule.body[dot]);
-          }
-        }
+        if (expected.contains({start, rule.head})) expect_body(rule.body, start);
       }
     }
   }

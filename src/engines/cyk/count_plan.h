@@ -8,7 +8,7 @@
 namespace cyk {
 
 struct CountPlan {
-  SumsOfProducts list;  // the last sum is the root's
+  SumsOfProducts list;                                     // the last sum is the root's
   IndexVector<SymbolId, std::vector<SparseWord>> vectors;  // what the products point into: the lines of the matrices
   Reservation memory;
 };
