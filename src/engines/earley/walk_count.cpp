@@ -354,7 +354,8 @@ class WalkCounter {
     std::size_t work = kLinksPerEdge * made.size();
     for (const StackEdge& edge : made) work += edge.walks.heap_bytes() / kBytesPerLink;
     derivations_.spend(work);
-    if ((unaccounted_ += work) > kEdgesBetweenAccounts) account();
+    unaccounted_ += work;
+    if (unaccounted_ > kEdgesBetweenAccounts) account();
   }
 
   // Also makes room for more edges.
