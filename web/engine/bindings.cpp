@@ -12,6 +12,7 @@
 
 // The page decodes files itself. These keep the C library's tables of encodings, a tenth of the download, unlinked.
 extern "C" {
+// NOLINTNEXTLINE(performance-no-int-to-ptr): how POSIX says that it failed
 iconv_t iconv_open(const char*, const char*) { return reinterpret_cast<iconv_t>(-1); }
 size_t iconv(iconv_t, char**, size_t*, char**, size_t*) { return static_cast<size_t>(-1); }
 int iconv_close(iconv_t) { return 0; }
