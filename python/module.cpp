@@ -7,7 +7,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
-#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <mutex>
@@ -16,6 +15,20 @@
 #include "terminal/command_line.h"
 
 namespace nb = nanobind;
+
+// An input may also be bytes, for a grammar over octets.
+template <>
+struct nb::detail::type_caster<cyk::v1::Input> {
+  NB_TYPE_CASTER(cyk::v1::Input, const_name("str | bytes | Sequence[str]"))
+
+  bool from_python(handle source, std::uint8_t, cleanup_list*) noexcept {
+    if (isinstance<bytes>(source)) {
+      value = std::string(borrow<bytes>(source).c_str(), borrow<bytes>(source).size());
+      return true;
+    }
+    return isinstance<str>(source) ? try_cast(source, value.emplace<0>()) : try_cast(source, value.emplace<1>());
+  }
+};
 
 namespace cyk::v1 {
 namespace {
@@ -30,17 +43,18 @@ void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+// Neither a file's name nor an octet need be UTF-8.
+nb::object to_text(std::string_view bytes) {
+  return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "surrogateescape"));
+}
+
 void raise_in_python(const std::exception_ptr& thrown, void*) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
     const nb::object type = nb::module_::import_("cyk.errors").attr("BY_KIND")[static_cast<std::size_t>(error.kind)];
-    // A file's name need not be UTF-8.
-    const auto text = [](std::string_view bytes) {
-      return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));
-    };
-    const nb::object raised = error.line == 0 ? type(text(error.what()))
-                                              : type(text(error.what()), text(error.file), error.line, error.column);
+    const nb::object raised = error.line == 0 ? type(to_text(error.what()))
+                                              : type(to_text(error.what()), to_text(error.file), error.line, error.column);
     PyErr_SetObject(type.ptr(), raised.ptr());
   }
 }
@@ -61,7 +75,7 @@ nb::object fold_tree(const Tree& root, const nb::callable& make_node) {
     std::vector<Tree> children;
     nb::list folded;
   };
-  if (root.is_leaf()) return nb::cast(root.label());
+  if (root.is_leaf()) return to_text(root.label());
   std::vector<OpenNode> path{{root, root.children()}};
   while (true) {
     OpenNode& node = path.back();
@@ -71,16 +85,22 @@ nb::object fold_tree(const Tree& root, const nb::callable& make_node) {
       if (path.empty()) return made;
       path.back().folded.append(made);
     } else if (const Tree child = node.children[node.folded.size()]; child.is_leaf()) {
-      node.folded.append(child.label());
+      node.folded.append(to_text(child.label()));
     } else {
       path.push_back({child, child.children()});
     }
   }
 }
 
+nb::list leaves_of(const Tree& tree) {
+  nb::list leaves;
+  for (const std::string_view leaf : tree.leaves()) leaves.append(to_text(leaf));
+  return leaves;
+}
+
 void bind_tree(nb::module_& module) {
   const auto label_if = [](bool leaf) {
-    return [leaf](const Tree& tree) { return tree.is_leaf() == leaf ? std::optional(tree.label()) : std::nullopt; };
+    return [leaf](const Tree& tree) { return tree.is_leaf() == leaf ? to_text(tree.label()) : nb::none(); };
   };
   nb::class_<Tree> tree(module, "Tree", "A node or a leaf of a parse tree, in the grammar's own rules. Immutable.");
   tree.def_prop_ro("symbol", label_if(false), "The nonterminal; None for a leaf.")
@@ -89,7 +109,7 @@ void bind_tree(nb::module_& module) {
       .def_prop_ro("end", &Tree::end, "The position after its last token.")
       .def_prop_ro("log_prob", &Tree::log_prob, "The natural logarithm of its probability; None without weights.")
       .def_prop_ro("children", &Tree::children, "Its nodes and leaves, from the left.")
-      .def("leaves", &Tree::leaves, "The texts of its leaves.")
+      .def("leaves", leaves_of, "The texts of its leaves.")
       .def("render", &Tree::render, nb::arg("format") = "text", "Draw it as text, markdown, html, latex, svg or dot.")
       .def("fold", fold_tree, nb::arg("make_node"),
            "Build another kind of tree by make_node(symbol, children, log_prob), without recursion.")

@@ -2,7 +2,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 _Node = TypeVar("_Node")
-_Input = str | Sequence[str]
+_Input = str | bytes | Sequence[str]
 _Rule = tuple[str, Sequence[tuple[str, bool]], float | None]
 
 class Tree:

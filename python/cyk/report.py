@@ -15,7 +15,7 @@ from cyk.errors import InputError, LimitError
 if TYPE_CHECKING:
     from cyk.parser import Parser
 
-Input = str | Sequence[str]
+Input = str | bytes | Sequence[str]
 """A text, which is cut as the grammar's format says, or tokens that are cut already."""
 
 Path = str | os.PathLike[str]

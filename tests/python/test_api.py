@@ -41,6 +41,14 @@ def test_text_or_tokens():
     assert parser.parse_many(iter(["n", "+", ["n"]])) == [parser.parse("n"), None, parser.parse("n")]
 
 
+def test_octets():
+    parser = cyk.Parser(cyk.Grammar.from_string("s = %x00 %xFF", format="abnf", bytes=True))
+    assert "".join(parser.parse(b"\0\xff").leaves()).encode(errors="surrogateescape") == b"\0\xff"
+    assert parser.check(b"\0\xfe").error.offset == 1
+    with pytest.raises(cyk.InputError):
+        cyk.Parser(SUMS).check(b"\xff")
+
+
 def test_errors_carry_their_position():
     with pytest.raises(cyk.GrammarError) as bad_grammar:
         cyk.Grammar.from_string("S -> 'a'\nT 'b'", format="nltk")
