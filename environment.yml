@@ -1,4 +1,6 @@
 # For systems other than Debian: conda env create -f environment.yml && conda activate cyk
+# PEGTL 3.2, which is only headers, is not in this list: install it from the system's packages, or from
+# https://github.com/taocpp/PEGTL with `cmake --install` and the prefix $CONDA_PREFIX.
 name: cyk
 channels: [conda-forge]
 dependencies:
@@ -14,7 +16,6 @@ dependencies:
   - libutf8proc
   - nlohmann_json
   - pugixml
-  - taocpp-pegtl >=3.2,<4
   - tbb-devel
   # To test
   - bison

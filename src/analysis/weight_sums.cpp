@@ -1,6 +1,6 @@
 #include "analysis/weight_sums.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/symbol_facts.h"
 #include "base/error.h"

@@ -1,5 +1,5 @@
 // cyk exercise: a CYK exercise, with or without its worked solution.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

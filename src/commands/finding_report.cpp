@@ -1,6 +1,6 @@
 #include "commands/finding_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "questions/language.h"

@@ -1,6 +1,6 @@
 #include "commands/reply.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,5 +1,5 @@
 // cyk table: the CYK triangle, the work behind it, and the marking of a student's.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

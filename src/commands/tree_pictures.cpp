@@ -1,7 +1,7 @@
 // Drawings, derivations and CNF trees for `cyk parse`.
 #include "commands/tree_pictures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

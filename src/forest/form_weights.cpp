@@ -1,6 +1,6 @@
 #include "forest/form_weights.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "semiring/quadratic_system.h"

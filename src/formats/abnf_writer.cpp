@@ -1,5 +1,5 @@
 // Writes ABNF (RFC 5234 and 7405): a head a line, the start first, and runs of characters as strings.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <utility>

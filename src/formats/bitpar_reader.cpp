@@ -1,5 +1,5 @@
 // Reads BitPar's pair of files: lines of `COUNT HEAD BODY...`, and lines of `WORD<tab>TAG COUNT<tab>TAG COUNT...`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

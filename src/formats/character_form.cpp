@@ -1,6 +1,6 @@
 #include "formats/character_form.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <queue>

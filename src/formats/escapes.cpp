@@ -1,6 +1,6 @@
 #include "formats/escapes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdint>

@@ -1,5 +1,5 @@
 // Writes GBNF: a head a line, with the start first and called `root`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

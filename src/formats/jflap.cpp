@@ -1,5 +1,5 @@
 // Reads and writes the XML of JFLAP 7. Every character is a symbol, and the capitals are the nonterminals.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pugixml.hpp>
 #include <sstream>

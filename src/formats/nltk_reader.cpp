@@ -1,5 +1,5 @@
 // Reads NLTK's CFG and PCFG text in one pass. It takes all that NLTK takes, and any other name without blanks.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

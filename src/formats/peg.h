@@ -2,7 +2,7 @@
 // so only their .cpp files include it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

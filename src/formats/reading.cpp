@@ -1,6 +1,6 @@
 #include "formats/reading.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

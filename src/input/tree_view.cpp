@@ -1,6 +1,6 @@
 #include "input/tree_view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/nearest_name.h"
 #include "input/treebank_marks.h"

@@ -32,6 +32,7 @@
 #define HWY_COMPILE_ONLY_STATIC
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif
+#define HWY_HEADER_ONLY  // later versions of Highway then need nothing from its library
 #ifndef HWY_IS_DEBUG_BUILD
 #define HWY_IS_DEBUG_BUILD 0  // its assertions would need the library
 #endif
@@ -42,4 +43,6 @@
 // clang-format off
 #include <hwy/foreach_target.h>  // must come first
 #include <hwy/highway.h>
+// After the target is set.
+#include <hwy/cache_control.h>
 // clang-format on

@@ -1,7 +1,5 @@
 #include "kernels/weighted_rows.h"
 
-#include <hwy/cache_control.h>
-
 #include <cstring>
 #include <utility>
 

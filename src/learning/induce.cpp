@@ -1,6 +1,7 @@
 #include "learning/induce.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

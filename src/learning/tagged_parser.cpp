@@ -1,6 +1,6 @@
 #include "learning/tagged_parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

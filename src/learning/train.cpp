@@ -1,6 +1,6 @@
 #include "learning/train.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "learning/training_corpus.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

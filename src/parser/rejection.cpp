@@ -1,6 +1,6 @@
 #include "parser/rejection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "parser/weighted_parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

@@ -1,6 +1,6 @@
 #include "questions/derivations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "questions/parse_tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "questions/sampler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

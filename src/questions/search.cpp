@@ -1,6 +1,6 @@
 #include "questions/search.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "questions/language.h"

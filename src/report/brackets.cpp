@@ -1,6 +1,6 @@
 #include "report/brackets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>

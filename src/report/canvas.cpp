@@ -1,7 +1,7 @@
 // Tables and trees in box-drawing characters.
 #include "report/canvas.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // The Graphviz renderer: one graph, with a cluster for each tree or forest.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/text.h"

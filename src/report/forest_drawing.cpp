@@ -1,6 +1,6 @@
 // Lays out a forest in layers: tokens along the bottom, and each node above its children and near the middle of its
 // span. A node with several alternatives has a dot for each, and each dot's strokes have their own colour.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

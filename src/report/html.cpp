@@ -1,5 +1,5 @@
 // The HTML renderer: one page that needs no other file, no script and no network.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,5 +1,5 @@
 // The LaTeX renderer. It defines no macros, so any part can be pasted into a document that loads TikZ and longtable.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // Styled text in LaTeX, using only the fonts that every installation has.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // The renderer for GitHub's Markdown. Rules and trees are drawn as text in code blocks.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The SVG renderer. It uses attributes instead of style sheets, which drawing programs often ignore.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "report/renderers.h"

@@ -1,5 +1,5 @@
 // The renderer for terminals. Columns count terminal cells, so wide characters line up.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

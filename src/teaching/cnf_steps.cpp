@@ -1,6 +1,6 @@
 #include "teaching/cnf_steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 // Where several wrong ways give what the student wrote, the one that explains most of the whole table is named.
 #include "teaching/marking.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Symbols, rules, words and trees as parts of a Document.
 #include "teaching/show.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

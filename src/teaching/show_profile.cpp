@@ -1,6 +1,6 @@
 #include "teaching/show_profile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 // Words and pictures for the CYK table.
 #include "teaching/show_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Parse trees as pictures and derivations, and forests.
 #include "teaching/show_trees.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 // Finds the triangle among the titles, labels and blanks of a student's file.
 #include "teaching/student_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "terminal/console.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>

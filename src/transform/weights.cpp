@@ -1,6 +1,6 @@
 #include "transform/weights.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

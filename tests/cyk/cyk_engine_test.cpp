@@ -1,6 +1,6 @@
 #include "engines/cyk/cyk_engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

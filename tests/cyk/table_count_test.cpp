@@ -1,6 +1,6 @@
 #include "engines/cyk/table_count.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "cyk/prepared.h"

@@ -1,5 +1,5 @@
 // ABNF, EBNF and GBNF, and their expansion into plain rules.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>

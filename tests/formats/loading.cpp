@@ -1,6 +1,6 @@
 #include "formats/loading.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/writers.h"
 #include "parser/parser.h"

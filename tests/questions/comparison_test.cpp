@@ -1,6 +1,6 @@
 #include "questions/comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <iterator>

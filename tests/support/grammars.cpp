@@ -1,6 +1,7 @@
 #include "support/grammars.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iterator>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "engines/cyk/cyk_engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engines/cyk/row_chart.h"
 #include "engines/cyk/tile_chart.h"

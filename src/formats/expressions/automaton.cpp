@@ -1,7 +1,7 @@
 // Nederhof's construction for strongly regular grammars, and then the subset construction.
 #include "formats/expressions/automaton.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "formats/expressions/names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 

@@ -1,6 +1,6 @@
 #include "formats/expressions/plain_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The cleaned text that every later stage of the textbook reader looks at, and the small things they ask of text.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <set>

@@ -1,5 +1,5 @@
 // Reads the grammar of a yacc or Bison file, with its precedence. Declarations may come before or among the rules.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
