@@ -48,6 +48,7 @@ Budget::Budget(Limits limits) : limits_(std::move(limits)), started_(now_in_seco
 
 void Budget::poll() {
   if (limits_.timeout <= 0 && !limits_.watcher) return;
+  if (cancelled_) std::rethrow_exception(cancellation_);
   const double now = now_in_seconds();
   const double seconds = now - started_;
   if (limits_.timeout > 0 && seconds > limits_.timeout) {
@@ -57,7 +58,15 @@ void Budget::poll() {
   static thread_local double last_watched = 0;
   if (limits_.watcher && now - last_watched >= kSecondsBetweenWatches) {
     last_watched = now;
-    limits_.watcher(seconds, fraction_);
+    try {
+      limits_.watcher(seconds, fraction_);
+    } catch (...) {
+      if (!cancelling_.exchange(true)) {
+        cancellation_ = std::current_exception();
+        cancelled_ = true;
+      }
+      throw;
+    }
   }
 }
 

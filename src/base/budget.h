@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -15,7 +16,7 @@ struct Limits {
   double timeout = 0;            // seconds; 0 is no limit
   std::size_t threads = 0;       // 0 is every core
   // Told the seconds so far and the fraction done (negative if unknown) about 20 times a second, by each
-  // thread that polls. It cancels the work by throwing.
+  // thread that polls. It cancels the work, on every thread, by throwing.
   std::function<void(double seconds, double fraction)> watcher;
   // If set, it is told which engine runs and why.
   std::function<void(std::string_view)> log;
@@ -47,6 +48,9 @@ class Budget {
 
   Limits limits_;
   double started_;
+  std::atomic<bool> cancelling_ = false;
+  std::atomic<bool> cancelled_ = false;
+  std::exception_ptr cancellation_;  // written once, between those two
   std::atomic<double> fraction_ = -1;
   std::atomic<std::uint64_t> used_ = 0;
 };
