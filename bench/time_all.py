@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from workloads import SUMS, WORKLOADS, Files, Workload
 
+RUNS = 4
 START_UP_SECONDS = 0.002
 NANOSECONDS_A_BYTE = 2
 
@@ -43,9 +44,7 @@ def measure(program: str, workload: Workload, size: int) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
         files = Files(Path(folder))
         command = [program, *workload.words(files, size), "--threads", "1", "--timeout", "20"]
-        runs = [run_once(command)]
-        runs += [run_once(command) for _ in range(2 if runs[0][0] < 0.3 else 0)]
-    seconds, written = min(runs)
+        seconds, written = min(run_once(command) for _ in range(RUNS))
     nanoseconds = workload.work(size) + NANOSECONDS_A_BYTE * (files.bytes + written)
     return Timing(seconds, START_UP_SECONDS + nanoseconds / 1e9)
 
