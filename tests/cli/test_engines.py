@@ -1,6 +1,7 @@
 """The choice of engine, long and deep inputs, and find."""
 
 import json
+import re
 
 import pytest
 
@@ -38,6 +39,21 @@ def test_auto_stays_with_earley_if_no_table_fits(cyk):
     text = "=n" + "+n" * 300 + "=" + "x" * 100_000
     done = cyk("check", "-e", SUMS, "--verbose", "--max-memory", "20M", stdin=text)
     assert (done.returncode, engine_of(done)) == (1, "earley")
+
+
+@pytest.mark.parametrize("command", ["check", "parse", "count", "find"])
+@pytest.mark.parametrize("sparse", [0, 300_000])
+def test_auto_refuses_a_dense_input_whose_table_cannot_fit(cyk, command, sparse):
+    text = "x" * sparse + "=n" + "+n" * 500_000
+    done = cyk(command, "-e", SUMS, "--max-memory", "1G", "--timeout", "60", stdin=text)
+    assert done.returncode == 3
+    assert re.search(r"proved dense.* needs at least .*B of memory.*--max-memory", done.stderr)
+
+
+def test_auto_goes_through_many_dense_stretches_where_no_table_fits(cyk):
+    grammar = "S -> S ; E | E\nE -> E + E | n"
+    text = ";".join("n" + "+n" * (100 + i * 37 % 150) for i in range(100)) + ";n" * 50_000
+    assert cyk("check", "-e", grammar, "--max-memory", "200M", stdin=text).returncode == 0
 
 
 def test_a_count_leaves_a_cubic_forest_to_the_table(cyk):
