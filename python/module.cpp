@@ -53,8 +53,9 @@ void raise_in_python(const std::exception_ptr& thrown, void*) {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
     const nb::object type = nb::module_::import_("cyk.errors").attr("BY_KIND")[static_cast<std::size_t>(error.kind)];
-    const nb::object raised = error.line == 0 ? type(to_text(error.what()))
-                                              : type(to_text(error.what()), to_text(error.file), error.line, error.column);
+    const nb::object raised = error.line == 0
+                                  ? type(to_text(error.what()))
+                                  : type(to_text(error.what()), to_text(error.file), error.line, error.column);
     PyErr_SetObject(type.ptr(), raised.ptr());
   }
 }
