@@ -4,7 +4,6 @@ find_package(rapidcheck REQUIRED)
 add_library(test_support STATIC)
 cyk_add_folder(test_support tests/support)
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC CYK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC cyk_core GTest::gmock GTest::gtest rapidcheck)
 # The time goes into the library under test; optimising the tests themselves would only slow the build.
 target_compile_options(test_support PRIVATE -O1 INTERFACE -O0)

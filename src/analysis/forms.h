@@ -19,7 +19,5 @@ RuleId first_rule_not_left_linear(const Grammar& grammar);
 
 inline bool is_cnf(const Grammar& grammar) { return !first_rule_outside_cnf(grammar).valid(); }
 inline bool is_gnf(const Grammar& grammar) { return !first_rule_outside_gnf(grammar).valid(); }
-inline bool is_right_linear(const Grammar& grammar) { return !first_rule_not_right_linear(grammar).valid(); }
-inline bool is_left_linear(const Grammar& grammar) { return !first_rule_not_left_linear(grammar).valid(); }
 
 }  // namespace cyk

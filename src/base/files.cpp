@@ -23,7 +23,6 @@ namespace cyk {
 namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{1} << 16;
-constexpr std::size_t kMaxTextBytes = (std::size_t{1} << 31) - 2;
 
 std::array<std::atomic<const char*>, 8> open_drafts;
 

@@ -8,6 +8,9 @@
 
 namespace cyk {
 
+// Positions in an input are 32 bits wide, and engines may use the top one.
+constexpr std::size_t kMaxTextBytes = (std::size_t{1} << 31) - 2;
+
 // The text of a file, which stays where it is however this is copied.
 class FileText {
  public:

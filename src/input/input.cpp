@@ -1,19 +1,14 @@
 #include "input/input.h"
 
+#include "base/files.h"
 #include "base/large_vector.h"
 #include "base/text.h"
 
 namespace cyk {
-namespace {
-
-// Positions are 32 bits wide, and engines may use the top one.
-constexpr std::size_t kMaxInputBytes = (std::size_t{1} << 31) - 2;
-
-}  // namespace
 
 Input::Input(const Alphabet& alphabet, Source source)
     : alphabet_(alphabet), source_(source), is_text_(true), has_letters_(false), has_extents_(false) {
-  if (source.text.size() > kMaxInputBytes) throw Error(Fault::limit, "an input must be smaller than 2 GB");
+  if (source.text.size() > kMaxTextBytes) throw Error(Fault::limit, "an input must be smaller than 2 GB");
   if (alphabet.tokenization() != Tokenization::bytes) require_utf8(source, Fault::input);
 }
 

@@ -13,7 +13,7 @@
 namespace cyk::questions {
 
 struct SearchBounds {
-  // No longer witness is reported, and the check of every sentence goes on until it gets here.
+  // A witness is at most this long, and the check of every sentence goes on until it gets here.
   std::optional<std::size_t> max_length;
   // What a search without `max_length` spends in all. With it, this still sizes the proofs and the random tests.
   std::uint64_t steps = kDefaultSteps;

@@ -84,15 +84,6 @@ Count Count::infinity() {
   return count;
 }
 
-Count Count::from_words(std::span<const std::uint64_t> words) {
-  while (!words.empty() && words.back() == 0) words = words.first(words.size() - 1);
-  if (words.size() <= 1) return Count(words.empty() ? 0 : words.front());
-  Count count;
-  count.large_ = std::make_shared<Large>();
-  import_bits(count.large_->value, words.begin(), words.end(), 64, false);
-  return count;
-}
-
 std::size_t Count::heap_bytes() const {
   if (!large_) return 0;
   const std::size_t bytes = large_->value.backend().capacity() * sizeof(boost::multiprecision::limb_type);

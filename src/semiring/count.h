@@ -14,8 +14,6 @@ class Count {
  public:
   explicit Count(std::uint64_t value = 0) : small_(value) {}
   static Count infinity();
-  // From 64-bit digits, the least significant first.
-  static Count from_words(std::span<const std::uint64_t> words);
 
   bool is_infinite() const { return infinite_; }
   bool is_zero() const { return is_small() && small_ == 0; }

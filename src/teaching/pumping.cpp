@@ -14,7 +14,7 @@
 namespace cyk {
 namespace {
 
-// Python reads no longer integer from JSON.
+// Python refuses an integer in JSON with many more digits.
 constexpr double kMostConstantDigits = 4000;
 
 class PairFinder {
