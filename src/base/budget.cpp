@@ -75,6 +75,8 @@ void Budget::progress(double done, double total) {
   poll();
 }
 
+void Budget::restart_clock() { started_ = now_in_seconds(); }
+
 void Budget::require(std::uint64_t bytes, std::string_view what) const {
   if (limits_.max_memory == 0 && bytes < kAlwaysAvailable && used_ < kAlwaysAvailable) return;
   if (bytes <= available()) return;

@@ -31,6 +31,8 @@ class Budget {
   void poll();
   // Polls, and records how far the work has come.
   void progress(double done, double total);
+  // For work that is resumed on request: the time between requests is the caller's, not the work's.
+  void restart_clock();
   // Refuses work that will need `bytes` more. `what` completes "... needs 3 GB".
   void require(std::uint64_t bytes, std::string_view what) const;
 

@@ -1,6 +1,7 @@
 #include "base/nearest_name.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/text.h"
 
@@ -13,17 +14,37 @@ constexpr std::size_t kLongestTypedName = 100;
 }  // namespace
 
 NearestName::NearestName(std::string_view typed)
-    : typed_(to_lower(abbreviate(typed, kLongestTypedName))),
-      length_(count_code_points(typed_)),
-      distance_(length_ / 2 + 2) {}
+    : typed_(to_code_points(to_lower(abbreviate(typed, kLongestTypedName)))),
+      distance_(typed_.size() / 2 + 2),
+      row_(typed_.size() + 1) {}
 
 void NearestName::consider(std::string_view name) {
   const std::size_t length = count_code_points(name);
-  if (std::max(length, length_) - std::min(length, length_) >= distance_) return;
-  if (const std::size_t distance = edit_distance(typed_, to_lower(name)); distance < distance_) {
+  if (std::max(length, typed_.size()) - std::min(length, typed_.size()) >= distance_) return;
+  if (const std::size_t distance = distance_to(name); distance < distance_) {
     distance_ = distance;
     name_ = name;
   }
+}
+
+// The fewest insertions, deletions and replacements of code points. It gives up once they are `distance_` or more.
+std::size_t NearestName::distance_to(std::string_view name) {
+  std::iota(row_.begin(), row_.end(), 0);
+  for (std::size_t at = 0; at < name.size();) {
+    const auto [code_point, size] = decode(name, at);
+    at += size;
+    const char32_t lower = to_lower(code_point);
+    std::size_t diagonal = row_[0]++;
+    std::size_t least = row_[0];
+    for (std::size_t j = 1; j < row_.size(); ++j) {
+      const std::size_t replaced = diagonal + (lower == typed_[j - 1] ? 0 : 1);
+      diagonal = row_[j];
+      row_[j] = std::min({replaced, row_[j] + 1, row_[j - 1] + 1});
+      least = std::min(least, row_[j]);
+    }
+    if (least >= distance_) return least;
+  }
+  return row_.back();
 }
 
 std::string NearestName::suggestion() const { return name_ ? "; did you mean " + quote(*name_) + "?" : ""; }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cyk {
 
@@ -20,9 +21,11 @@ class NearestName {
   std::string suggestion() const;
 
  private:
-  std::string typed_;
-  std::size_t length_;
-  std::size_t distance_;  // a nearer name has less
+  std::size_t distance_to(std::string_view name);
+
+  std::u32string typed_;          // in lower case
+  std::size_t distance_;          // a nearer name has less
+  std::vector<std::size_t> row_;  // working memory
   std::optional<std::string_view> name_;
 };
 

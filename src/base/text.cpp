@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <numeric>
 
 namespace cyk {
 namespace {
@@ -38,15 +37,21 @@ Decoded decode_multibyte(std::string_view text) {
   return size > 0 ? Decoded{static_cast<char32_t>(code_point), static_cast<std::size_t>(size)} : Decoded{kBadByte, 1};
 }
 
-std::string to_utf8(char32_t code_point) {
+void append_utf8(std::string& text, char32_t code_point) {
+  if (code_point < 0x80) {
+    text += static_cast<char>(code_point);
+    return;
+  }
   std::array<utf8proc_uint8_t, 4> bytes{};
   const utf8proc_ssize_t size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point), bytes.data());
-  return {bytes.begin(), bytes.begin() + size};
+  text.append(reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(size));
 }
+
+std::string to_utf8(char32_t code_point) { return to_utf8({&code_point, 1}); }
 
 std::string to_utf8(std::u32string_view text) {
   std::string bytes;
-  for (const char32_t code_point : text) bytes += to_utf8(code_point);
+  for (const char32_t code_point : text) append_utf8(bytes, code_point);
   return bytes;
 }
 
@@ -142,21 +147,28 @@ std::optional<double> parse_number(std::string_view text) {
   return whole && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
+void append_printable(std::string& out, std::string_view text) {
+  while (true) {
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_printable_ascii) - text.begin());
+    out += text.substr(0, plain);
+    if (plain == text.size()) return;
+    const auto [code_point, size] = decode(text, plain);
+    if (const std::size_t named = std::u32string_view(U"\n\r\t").find(code_point); named != std::u32string_view::npos) {
+      out += {'\\', "nrt"[named]};
+    } else if (code_point != kBadByte && !is_control(code_point)) {
+      out += text.substr(plain, size);
+    } else if (size == 1) {
+      out += fmt::format("\\x{:02X}", static_cast<unsigned char>(text[plain]));
+    } else {
+      out += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(code_point));
+    }
+    text.remove_prefix(plain + size);
+  }
+}
+
 std::string printable(std::string_view text) {
   std::string result;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto [code_point, size] = decode(text, at);
-    if (const std::size_t named = std::u32string_view(U"\n\r\t").find(code_point); named != std::u32string_view::npos) {
-      result += {'\\', "nrt"[named]};
-    } else if (code_point != kBadByte && !is_control(code_point)) {
-      result += text.substr(at, size);
-    } else if (size == 1) {
-      result += fmt::format("\\x{:02X}", static_cast<unsigned char>(text[at]));
-    } else {
-      result += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(code_point));
-    }
-    at += size;
-  }
+  append_printable(result, text);
   return result;
 }
 
@@ -193,21 +205,6 @@ std::string list_in_words(const std::vector<std::string>& items, std::string_vie
     text += items[i];
   }
   return text;
-}
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  const std::u32string target = to_code_points(to);
-  std::vector<std::size_t> row(target.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char32_t code_point : to_code_points(from)) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (code_point == target[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
 }
 
 }  // namespace cyk

@@ -28,6 +28,7 @@ inline Decoded decode(std::string_view text, std::size_t at = 0) {
   return byte < 0x80 ? Decoded{byte, 1} : decode_multibyte(text.substr(at));
 }
 
+void append_utf8(std::string& text, char32_t code_point);
 std::string to_utf8(char32_t code_point);
 std::string to_utf8(std::u32string_view text);
 std::u32string to_code_points(std::string_view text);
@@ -50,6 +51,7 @@ std::optional<double> parse_number(std::string_view text);
 
 // With control characters and bad bytes spelled as escapes, so that it cannot steer a terminal.
 std::string printable(std::string_view text);
+void append_printable(std::string& out, std::string_view text);
 // For a message: printable, abbreviated, and in whichever quotes it lacks.
 std::string quote(std::string_view text);
 // At most `bytes` of the text, and an ellipsis if that is not all.
@@ -61,7 +63,5 @@ std::size_t display_width(std::string_view text);
 std::string plural(std::size_t count, std::string_view noun);
 // "a, b or c".
 std::string list_in_words(const std::vector<std::string>& items, std::string_view conjunction);
-// The fewest insertions, deletions and replacements of code points between two words.
-std::size_t edit_distance(std::string_view from, std::string_view to);
 
 }  // namespace cyk

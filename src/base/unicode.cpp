@@ -36,13 +36,18 @@ std::size_t cell_width(char32_t code_point) {
 }
 
 char32_t to_lower(char32_t code_point) {
+  if (code_point < 0x80) return code_point >= 'A' && code_point <= 'Z' ? code_point - 'A' + 'a' : code_point;
   return static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(code_point)));
 }
 
 std::string to_lower(std::string_view text) {
-  std::u32string code_points = to_code_points(text);
-  for (char32_t& code_point : code_points) code_point = to_lower(code_point);
-  return to_utf8(code_points);
+  std::string lower;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto [code_point, size] = decode(text, at);
+    append_utf8(lower, to_lower(code_point));
+    at += size;
+  }
+  return lower;
 }
 
 std::string to_nfkc(std::string_view text) {

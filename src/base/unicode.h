@@ -19,6 +19,7 @@ bool is_letter(char32_t code_point);  // combining marks too, since they belong 
 bool is_upper(char32_t code_point);
 bool is_lower(char32_t code_point);
 bool is_digit(char32_t code_point);
+constexpr auto is_printable_ascii = [](char byte) { return byte >= ' ' && byte <= '~'; };
 // Whether it acts on a terminal, or on the direction of the text, instead of showing.
 bool is_control(char32_t code_point);
 std::size_t cell_width(char32_t code_point);
