@@ -65,6 +65,19 @@ class Files:
             lines.append(text.replace("=/", "=") if number % 5 == 0 else text)
         return self.write(f"wide.{suffix}", "%%\n" * (suffix == "y") + "".join(lines))
 
+    def keywords(self, rules: int) -> str:
+        """Unambiguous, since the five rules of a head begin with different terminals."""
+        lines = [
+            f"N{head} -> 'k{number % 5}' {' '.join(body[1:])}\n"
+            for number, (head, body) in enumerate(self.wide_rules(rules))
+        ]
+        return self.write("keywords.cfg", "".join(lines))
+
+    def operators(self, levels: int) -> str:
+        """A level of precedence for each operator. Its LR table has about 6 * levels ** 2 cells."""
+        rules = "".join(f"E{i} -> E{i} 'op{i}' E{i + 1} | E{i + 1}\n" for i in range(levels))
+        return self.write("operators.cfg", f"{rules}E{levels} -> '(' E0 ')' | 'n'\n")
+
     def lexicon(self, words: int) -> str:
         return self.write("lexicon.cfg", "S -> W S | W\n" + "".join(f"W -> 'w{i}'\n" for i in range(words)))
 
@@ -144,6 +157,13 @@ def _explanation(form: str) -> Workload:
     return Workload(f"table --explain, {form}", 1000, "splits", words, lambda n: 5000 * n)
 
 
+def _lr_table(method: str) -> Workload:
+    def words(files: Files, cells: int) -> list[str]:
+        return ["info", files.operators(round((cells / 6) ** 0.5)), "--table", method]
+
+    return Workload(f"info --table {method}", 30_000, "cells", words, lambda n: 100 * n)
+
+
 def _weighted(*words: str, passes: int) -> Workload:
     def command(files: Files, count: int) -> list[str]:
         return [*words, *files.on_sentences(count)]
@@ -206,6 +226,7 @@ WORKLOADS = [
     _conversion("convert", "--form", "left-factored"),
     _conversion("convert", "--to", "abnf"),
     Workload("info", 1000, "rules", lambda f, n: ["info", f.wide(n, "cfg"), "--json"], lambda n: 20_000 * n),
+    *map(_lr_table, ["lalr1", "lr1"]),
     Workload("pump", 10**4, "tokens", lambda f, n: ["pump", *f.on_sum(n), "--json"], lambda n: 500 * n),
     Workload(
         "generate",
@@ -220,6 +241,23 @@ WORKLOADS = [
         "sentences",
         lambda f, n: ["generate", str(EXAMPLES / "json.abnf"), "--random", "--count", str(n)],
         lambda n: 2000 * n,
+    ),
+    Workload(
+        "generate --random, long",
+        100,
+        "sentences",
+        lambda f, n: ["generate", str(EXAMPLES / "json.abnf"), "--random", "--length", "10000", "--count", str(n)],
+        # The products that count derivations, for two pairs of symbols without a longest word; then the draws.
+        lambda n: 10_000**2 / 2 + 300_000 * n,
+    ),
+    Workload("ambiguity, a proof", 10_000, "rules", lambda f, n: ["ambiguity", f.keywords(n)], lambda n: 2000 * n),
+    Workload("ambiguity, a lexicon", 10_000, "words", lambda f, n: ["ambiguity", f.lexicon(n)], lambda n: 500 * n),
+    Workload(
+        "ambiguity, a search",
+        30,
+        "tokens",
+        lambda f, n: ["ambiguity", "-e", "S -> A | B; A -> aAbb | abb; B -> aaBb | aab", "--max-length", str(n)],
+        lambda n: 100 * n * n,
     ),
     Workload(
         "compare",

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "analysis/ll1.h"
+
 namespace cyk {
 namespace {
 
@@ -11,6 +13,14 @@ std::optional<bool> conflict_free(const LrAutomaton& automaton) {
     if (!automaton.contested(id).empty()) return false;
   }
   return automaton.complete() ? std::optional(true) : std::nullopt;
+}
+
+bool is_ll1(const FirstFollow& sets, Budget& budget) {
+  for (const SymbolId symbol : sets.grammar().symbols()) {
+    budget.poll();
+    if (!ll1_contested(sets, symbol).empty()) return false;
+  }
+  return true;
 }
 
 // Each class of the chain lies within the next.
@@ -28,13 +38,19 @@ void infer_along(std::span<ClassVerdict* const> chain) {
 std::optional<bool> is_lr1(const Grammar& grammar, const Lookaheads& lookaheads, Budget& budget,
                            std::uint64_t max_work) {
   const FirstFollow sets(grammar, lookaheads, budget);
+  // Every LL(1) grammar is LR(1), and that takes no automaton to see.
+  if (is_ll1(sets, budget)) return true;
   const LrItems items(sets, budget);
   const auto canonical = [&](std::uint64_t work) {
     return conflict_free(LrAutomaton(items, LrMethod::lr1, budget, {.work = work, .stop_at_conflict = true}));
   };
-  // Most grammars that are not LR(1) show it in their first states, and most that are have a far smaller LALR(1) table.
+  // Most grammars that are not LR(1) show it in their first states, and most that are have a far smaller LR(0)
+  // automaton.
   if (const std::optional<bool> early = canonical(max_work / 64)) return early;
-  if (conflict_free(LrAutomaton(items, LrMethod::lalr1, budget, {.work = max_work})) == true) return true;
+  LrAutomaton automaton(items, LrMethod::slr1, budget, {.work = max_work});
+  if (conflict_free(automaton) == true) return true;
+  automaton.switch_to(LrMethod::lalr1);
+  if (conflict_free(automaton) == true) return true;
   return canonical(max_work);
 }
 

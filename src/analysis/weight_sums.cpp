@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "analysis/symbol_facts.h"
 #include "base/error.h"
 #include "semiring/linear_system.h"
@@ -59,35 +61,6 @@ SymbolWeights empty_word_weights(const Grammar& grammar, Budget& budget) {
 
 SymbolWeights total_weights(const Grammar& grammar, Budget& budget) {
   return sum_derivations(grammar, 1, "derivations", budget);
-}
-
-Groups<SymbolId, UnitReach> unit_closure(const Grammar& grammar, Budget& budget) {
-  using System = LinearSystem<RealSemiring, SymbolId>;
-  System::Terms steps;
-  for (const RuleId id : grammar.rules()) {
-    const Rule rule = grammar.rule(id);
-    if (rule.body.size() != 1 || grammar.is_terminal(rule.body.front())) continue;
-    steps.push_back({rule.head, {rule.body.front(), rule.weight}});
-  }
-  const System system(grammar.symbol_count(), steps, budget);
-  const SymbolSet useful = useful_symbols(grammar);
-
-  Groups<SymbolId, UnitReach>::Pairs reaches;
-  Reservation memory(budget, 0, "the closure of the unit rules");
-  System::Values zeros(grammar.symbol_count());
-  for (const SymbolId child : grammar.symbols()) {
-    if (grammar.is_terminal(child)) continue;
-    system.spread(child, zeros, [&](SymbolId head, double weight) {
-      if (weight != kDiverges) {
-        reaches.push_back({head, {child, weight}});
-      } else if (useful[head] && useful[child]) {
-        refuse_divergence(grammar, head, "unit cycles");
-      }
-    });
-    budget.poll();
-    memory.resize(2 * reaches.capacity() * sizeof(reaches.front()));
-  }
-  return {grammar.symbol_count(), reaches};
 }
 
 }  // namespace cyk

@@ -18,13 +18,4 @@ SymbolWeights empty_word_weights(const Grammar& grammar, Budget& budget);
 // of a consistent grammar.
 SymbolWeights total_weights(const Grammar& grammar, Budget& budget);
 
-struct UnitReach {
-  SymbolId symbol;
-  double weight;
-};
-
-// For each nonterminal A, every nonterminal B that it derives by rules of one nonterminal alone, with the total weight
-// of those derivations, unless that is 0. A reaches itself with a weight of at least 1. They are in the order of ids.
-Groups<SymbolId, UnitReach> unit_closure(const Grammar& grammar, Budget& budget);
-
 }  // namespace cyk

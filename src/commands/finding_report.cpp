@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "questions/language.h"
+#include "questions/language/language.h"
 
 namespace cyk {
 

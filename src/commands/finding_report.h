@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/context.h"
-#include "questions/search.h"
+#include "questions/search/progress.h"
 
 namespace cyk {
 

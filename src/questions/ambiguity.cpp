@@ -5,20 +5,18 @@
 #include "analysis/classes.h"
 #include "forest/ordered_trees.h"
 #include "grammar/builder.h"
-#include "questions/derivations.h"
-#include "questions/regular.h"
-#include "questions/slices.h"
+#include "questions/proofs/regular.h"
+#include "questions/search/slices.h"
+#include "questions/sentences/derivations.h"
 
 namespace cyk::questions {
 namespace {
-
-constexpr std::size_t kLongestAmbiguityProbe = 2000;
 
 Grammar mirrored(const Grammar& grammar) {
   GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
   for (const RuleId id : grammar.rules()) {
     const Rule rule = grammar.rule(id);
-    builder.add_rule(rule.head, std::vector(rule.body.rbegin(), rule.body.rend()));
+    builder.append_rule(rule.head, std::vector(rule.body.rbegin(), rule.body.rend()), rule.weight);
   }
   return std::move(builder).build();
 }
@@ -66,7 +64,7 @@ class AmbiguitySearch {
       : steps_(bounds.steps),
         effort_(budget),
         progress_(bounds, effort_),
-        vocabulary_({&parser.alphabet()}),
+        vocabulary_({&parser.alphabet()}, {.drops_synonyms = true}),
         language_(parser, vocabulary_),
         grammar_(language_.grammar()),
         form_(language_, effort_),
@@ -129,7 +127,9 @@ class AmbiguitySearch {
       const std::uint64_t length = add_lengths(around, language_.shortest().length(symbol));
       has_hidden_choice_ = true;
       if (progress_.is_open() && length <= progress_.longest_wanted()) {
-        record(in_sentence({around, symbol, {}}, language_.shortest_word({&symbol, 1})));
+        progress_.found_witness(in_sentence({around, symbol, {}}, language_.shortest_word({&symbol, 1})));
+      } else {
+        progress_.found_long_witness(length);
       }
     }
   }
@@ -141,11 +141,6 @@ class AmbiguitySearch {
       word.insert(word.end(), more.begin(), more.end());
     }
     return word;
-  }
-
-  void record(Word word) {
-    progress_.found_witness(word.size());
-    witness_ = std::move(word);
   }
 
   // Says whether more steps would take it further.
@@ -174,7 +169,7 @@ class AmbiguitySearch {
       const auto inside = static_cast<std::size_t>(length - site.tokens);
       if (!form_.has(part, inside)) continue;
       if (const std::optional<Word> shared = slices_.overlap(part, inside)) {
-        record(in_sentence(site, *shared));
+        progress_.found_witness(in_sentence(site, *shared));
         return;
       }
     }
@@ -183,24 +178,19 @@ class AmbiguitySearch {
   }
 
   void prove() {
-    const auto try_proof = [&](std::uint64_t steps, Proof proof, const std::function<bool()>& holds) {
-      if (progress_.is_settled() || has_hidden_choice_) return;
-      effort_.attempt(steps, [&] {
-        if (holds()) progress_.proved(std::move(proof));
-      });
-    };
+    if (has_hidden_choice_) return;
     const auto is_deterministic = [&](const Grammar& grammar) {
       const Alphabet alphabet(grammar);
       return is_lr1(grammar, Lookaheads(alphabet), effort_.budget()).value_or(false);
     };
-    try_proof(steps_, {"lr1", "the grammar is LR(1)"}, [&] { return is_deterministic(grammar_); });
-    try_proof(steps_ / 12,
-              {"disjoint-choices",
-               "finite automata show that no two rules of a symbol, and no two splits of a rule, "
-               "derive the same word"},
-              [&] { return mark_disjoint_choices(); });
-    try_proof(steps_, {"reversed-lr1", "the grammar is LR(1) when it is read from right to left"},
-              [&] { return is_deterministic(mirrored(grammar_)); });
+    progress_.try_proof(steps_, {"lr1", "the grammar is LR(1)"}, [&] { return is_deterministic(grammar_); });
+    progress_.try_proof(steps_ / 12,
+                        {"disjoint-choices",
+                         "finite automata show that no two rules of a symbol, and no two splits of a rule, "
+                         "derive the same word"},
+                        [&] { return mark_disjoint_choices(); });
+    progress_.try_proof(steps_, {"reversed-lr1", "the grammar is LR(1) when it is read from right to left"},
+                        [&] { return is_deterministic(mirrored(grammar_)); });
   }
 
   // Says whether every symbol has them. The search passes over those that do.
@@ -226,7 +216,7 @@ class AmbiguitySearch {
       for (const RuleId rule : grammar_.rules()) {
         if (!progress_.is_open()) return;
         effort_.spend(100);
-        const std::size_t max_length = std::min(progress_.longest_wanted(), kLongestAmbiguityProbe);
+        const std::size_t max_length = progress_.longest_probe();
         const std::optional<Word> word = probes.through(rule, slack_in_round(round, dice), max_length, dice);
         if (!word || !test(*word)) continue;
         Word shorter = *word;
@@ -241,7 +231,7 @@ class AmbiguitySearch {
     effort_.spend(2 * language_.steps_to_parse(word.size()));
     progress_.count_random_test();
     if (!first_two_trees(word, effort_.quiet_budget())) return false;
-    record(word);
+    progress_.found_witness(word);
     return true;
   }
 
@@ -260,17 +250,19 @@ class AmbiguitySearch {
     Ambiguity result;
     std::optional<Witness> witness;
     if (progress_.has_witness()) {
-      witness = Witness{.text = vocabulary_.spell(witness_)};
-      for (const SharedLetter letter : witness_) witness->tokens.push_back(vocabulary_.token(letter));
+      const Word& word = progress_.witness();
+      witness = Witness{vocabulary_.spell(word), vocabulary_.tokens(word)};
       Budget budget(without_timeout(effort_.budget()));
-      auto trees = first_two_trees(witness_, budget);
+      auto trees = first_two_trees(word, budget);
       if (!trees) refuse_witness(witness->text);
-      result.letters = language_.translate(witness_);
+      result.letters = language_.translate(word);
       result.trees = std::move(*trees);
       result.parting = find_parting(language_.parser().grammar(), result.trees);
     }
     static_cast<Finding&>(result) = progress_.conclude(std::move(witness));
-    if (auto note = language_.note_on_unwritable_terminals()) result.notes.push_back(std::move(*note));
+    if (auto note = vocabulary_.note_on_unwritable_terminals(language_.parser().alphabet())) {
+      result.notes.push_back(std::move(*note));
+    }
     return result;
   }
 
@@ -288,7 +280,6 @@ class AmbiguitySearch {
   bool has_hidden_choice_ = false;
   bool over_limit_ = false;
   std::size_t next_part_ = 0;  // to be checked at the next length
-  Word witness_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "parser/parser.h"
-#include "questions/search.h"
+#include "questions/search/progress.h"
 
 namespace cyk::questions {
 

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "forest/ordered_trees.h"
-#include "questions/closed_items.h"
+#include "questions/proofs/closed_items.h"
 
 namespace cyk {
 namespace {

@@ -1,44 +1,23 @@
 #include "questions/comparison.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
-#include <unordered_set>
 
-#include "base/text.h"
-#include "questions/derivations.h"
-#include "questions/fingerprints.h"
-#include "questions/inclusion.h"
-#include "questions/regular.h"
-#include "questions/respelling.h"
-#include "questions/slices.h"
+#include "questions/language/respelling.h"
+#include "questions/proofs/inclusion.h"
+#include "questions/proofs/regular.h"
+#include "questions/proofs/same_rules.h"
+#include "questions/search/fingerprints.h"
+#include "questions/search/slices.h"
+#include "questions/sentences/derivations.h"
 
 namespace cyk::questions {
 namespace {
 
-constexpr std::size_t kLongestComparisonProbe = 2000;
 constexpr std::size_t kUnequalWordsPerLength = 8;
-
-// The rules of `one` that `other` lacks, going by the names of their symbols.
-std::vector<RuleId> rules_missing_from(const Grammar& other, const Grammar& one) {
-  const auto describe = [](const Grammar& grammar, RuleId id) {
-    const Rule rule = grammar.rule(id);
-    std::string key;
-    const auto add = [&](SymbolId symbol) {
-      key += (grammar.is_terminal(symbol) ? 't' : 'n') + std::to_string(grammar.name(symbol).size()) + ':';
-      key += grammar.name(symbol);
-    };
-    add(rule.head);
-    std::ranges::for_each(rule.body, add);
-    return key;
-  };
-  std::unordered_set<std::string> known;
-  for (const RuleId id : other.rules()) known.insert(describe(other, id));
-  std::vector<RuleId> missing;
-  for (const RuleId id : one.rules()) {
-    if (!known.contains(describe(one, id))) missing.push_back(id);
-  }
-  return missing;
-}
 
 // Two exhaustive methods take turns on the next length. Fingerprints are polynomial, but cannot tell a word with more
 // trees from a word that is missing; automata always can, but may be exponential.
@@ -49,19 +28,20 @@ class ComparisonSearch {
         effort_(budget),
         progress_(bounds, effort_),
         spellings_{{{first, second}, {second, first}}},
-        vocabulary_({&spellings_[0].parser().alphabet(), &spellings_[1].parser().alphabet()}),
+        vocabulary_({&spellings_[0].parser().alphabet(), &spellings_[1].parser().alphabet()}, {.drops_synonyms = true}),
         languages_{{{spellings_[0].parser(), vocabulary_}, {spellings_[1].parser(), vocabulary_}}},
         forms_{{{languages_[0], effort_}, {languages_[1], effort_}}},
         fingerprints_(forms_[0], forms_[1], effort_),
         automata_(effort_),
         slices_{{{forms_[0], automata_}, {forms_[1], automata_}}},
-        new_rules_{rules_missing_from(languages_[1].grammar(), languages_[0].grammar()),
-                   rules_missing_from(languages_[0].grammar(), languages_[1].grammar())} {}
+        new_rules_{rules_missing_from(languages_[1], languages_[0], Pairing::by_name),
+                   rules_missing_from(languages_[0], languages_[1], Pairing::by_name)},
+        sees_every_word_(read_unknown_words_alike(first.grammar(), second.grammar())) {}
 
   Comparison run() {
-    prove_by_names();
+    if (sees_every_word_) prove_at_sight();
     advance(steps_ / 2000);
-    prove();
+    if (sees_every_word_) prove();
     advance(steps_ / 30);
     attempt_while_open(steps_ / 8, [&] { test_at_random(); });
     advance(steps_ / 6);
@@ -111,7 +91,7 @@ class ComparisonSearch {
       const bool in_first = forms_[0].has_sentences(length);
       const bool in_second = forms_[1].has_sentences(length);
       if (length > 0 && (in_first || in_second)) return true;
-      in_first == in_second ? progress_.pass_length() : record({});
+      in_first == in_second ? progress_.pass_length() : progress_.found_witness({});
     }
     return false;
   }
@@ -131,19 +111,18 @@ class ComparisonSearch {
     while (comes_to_sentences()) {
       const WordSet first = slices_[0].of(forms_[0].start(), progress_.next_length());
       const WordSet second = slices_[1].of(forms_[1].start(), progress_.next_length());
-      first == second ? progress_.pass_length() : record(automata_.first_difference(first, second));
+      first == second ? progress_.pass_length() : progress_.found_witness(automata_.first_difference(first, second));
     }
   }
 
-  void prove_by_names() {
-    const auto start_name = [](const Language& language) {
-      return language.grammar().name(language.grammar().start());
-    };
-    if (languages_[0].is_empty() && languages_[1].is_empty()) {
+  void prove_at_sight() {
+    const auto& [first, second] = languages_;
+    if (first.is_empty() && second.is_empty()) {
       progress_.proved({"empty", "neither grammar has a sentence"});
-    } else if (new_rules_[0].empty() && new_rules_[1].empty() &&
-               start_name(languages_[0]) == start_name(languages_[1])) {
+    } else if (have_same_rules(first, second, Pairing::by_name)) {
       progress_.proved({"same-rules", "the grammars have the same useful rules"});
+    } else if (have_same_rules(first, second, Pairing::by_order)) {
+      progress_.proved({"renamed-rules", "the grammars have the same useful rules, under other names"});
     }
   }
 
@@ -151,18 +130,13 @@ class ComparisonSearch {
     if (!progress_.is_settled() && std::ranges::all_of(languages_, is_regular_by_form)) {
       if (effort_.attempt(steps_ / 8, [&] { decide_as_regular(); }) == Outcome::finished) return;
     }
-    const auto try_proof = [&](Proof proof, const std::function<bool()>& holds) {
-      if (progress_.is_settled()) return;
-      effort_.attempt(steps_ / 8, [&] {
-        if (holds()) progress_.proved(std::move(proof));
-      });
-    };
     const Language& first = languages_[0];
     const Language& second = languages_[1];
-    try_proof({"derivable-rules", "the rules of each grammar can be derived in the other"},
-              [&] { return prove_inclusion(first, second, effort_) && prove_inclusion(second, first, effort_); });
-    try_proof({"same-expressions", "with recursion read as repetition, the rules say the same"},
-              [&] { return have_same_expressions(first, second, effort_); });
+    progress_.try_proof(steps_ / 8, {"derivable-rules", "the rules of each grammar can be derived in the other"}, [&] {
+      return prove_inclusion(first, second, effort_) && prove_inclusion(second, first, effort_);
+    });
+    progress_.try_proof(steps_ / 8, {"same-expressions", "with recursion read as repetition, the rules say the same"},
+                        [&] { return have_same_expressions(first, second, effort_); });
   }
 
   void decide_as_regular() {
@@ -172,33 +146,43 @@ class ComparisonSearch {
       return;
     }
     progress_.skip_to(word->size());
-    if (word->size() <= progress_.longest_wanted()) record(std::move(*word));
+    if (progress_.is_open()) {
+      progress_.found_witness(std::move(*word));
+    } else {
+      progress_.found_long_witness(word->size());
+    }
   }
 
   void prove_by_finiteness() {
     if (progress_.is_settled() || progress_.next_length() <= longest_sentence()) return;
-    progress_.proved({"finite", "both languages are finite, and every sentence was checked"});
+    if (sees_every_word_) {
+      progress_.proved({"finite", "both languages are finite, and every sentence was checked"});
+    } else {
+      progress_.skip_to(kMaxSentenceLength + 1);
+    }
   }
 
-  // Every rule gets its turn, and where only some are new, those get as many again.
+  // The grammars take turns. Every rule gets a probe in each round, and those that the other lacks get as many again,
+  // since a small change to a large grammar shows only in the sentences that use it.
   void test_at_random() {
     const std::array<Probes, 2> probes{{{languages_[0], effort_}, {languages_[1], effort_}}};
     Dice dice(0);
     const auto probe = [&](std::size_t side, RuleId rule, std::size_t round) {
       effort_.spend(100);
       if (!progress_.is_open()) return;
-      const std::size_t max_length = std::min(progress_.longest_wanted(), kLongestComparisonProbe);
-      const std::optional<Word> word = probes[side].through(rule, slack_in_round(round, dice), max_length, dice);
+      const std::size_t slack = slack_in_round(round, dice);
+      const std::optional<Word> word = probes[side].through(rule, slack, progress_.longest_probe(), dice);
       if (!word || word->size() < progress_.next_length()) return;
       progress_.count_random_test();
       if (!accepts(1 - side, *word)) record_and_shrink(*word);
     };
-    for (std::size_t round = 0; has_lengths_left(); ++round) {
+    for (std::size_t turn = 0; has_lengths_left(); ++turn) {
+      effort_.spend(1);
       for (std::size_t side = 0; side < 2; ++side) {
-        for (const RuleId rule : languages_[side].grammar().rules()) {
-          if (!new_rules_[side].empty()) probe(side, dice.pick(new_rules_[side]), round + 1);
-          probe(side, rule, round);
-        }
+        const std::vector<RuleId>& fresh = new_rules_[side];
+        const std::size_t all = languages_[side].grammar().rule_count();
+        if (!fresh.empty()) probe(side, fresh[turn % fresh.size()], turn / fresh.size());
+        if (fresh.size() < all) probe(side, RuleId(turn % all), turn / all);
       }
     }
   }
@@ -227,33 +211,24 @@ class ComparisonSearch {
   // Records the word if it is a witness.
   bool test(const Word& word) {
     if (word.size() < progress_.next_length() || accepts(0, word) == accepts(1, word)) return false;
-    record(word);
+    progress_.found_witness(word);
     return true;
   }
 
-  void record(Word word) {
-    progress_.found_witness(word.size());
-    witness_ = std::move(word);
-  }
-
   void record_and_shrink(Word word) {
-    record(word);
+    progress_.found_witness(word);
     shrink(word, [&](const Word& candidate) { return test(candidate); });
   }
 
   Comparison conclude() const {
     Comparison result;
     std::optional<Witness> witness;
-    std::vector<std::string> notes;
-    for (std::size_t side = 0; side < 2; ++side) {
-      for (const auto& note : {spellings_[side].note(), languages_[side].note_on_unwritable_terminals()}) {
-        if (note) notes.push_back(*note);
-      }
-    }
+    std::vector<std::string> notes = notes_on_tokens();
     if (progress_.has_witness()) {
+      const Word& word = progress_.witness();
       Budget budget(without_timeout(effort_.budget()));
-      result.only_in_first = languages_[0].accepts(witness_, budget);
-      if (result.only_in_first == languages_[1].accepts(witness_, budget)) refuse_witness(vocabulary_.spell(witness_));
+      result.only_in_first = languages_[0].accepts(word, budget);
+      if (result.only_in_first == languages_[1].accepts(word, budget)) refuse_witness(vocabulary_.spell(word));
       const std::size_t owner = result.only_in_first ? 0 : 1;
       witness = spell_witness(owner, budget);
       const Parser& other = spellings_[1 - owner].original();
@@ -262,26 +237,34 @@ class ComparisonSearch {
       }
     }
     static_cast<Finding&>(result) = progress_.conclude(std::move(witness));
-    result.notes = std::move(notes);
+    result.notes.insert(result.notes.begin(), notes.begin(), notes.end());
     result.used_random_points = used_random_points_ && (!result.proof || result.proof->name == "finite");
     return result;
   }
 
+  std::vector<std::string> notes_on_tokens() const {
+    std::vector<std::string> notes;
+    for (const Respelling& spelling : spellings_) {
+      for (const auto& note :
+           {spelling.note(), vocabulary_.note_on_unwritable_terminals(spelling.parser().alphabet())}) {
+        if (note && std::ranges::count(notes, *note) == 0) notes.push_back(*note);
+      }
+    }
+    if (!sees_every_word_) {
+      notes.emplace_back("the grammars have different classes of unknown words, and only their own words were tried");
+    }
+    return notes;
+  }
+
   // As the grammar that has it would write it.
   Witness spell_witness(std::size_t owner, Budget& budget) const {
+    const Word& word = progress_.witness();
     const Respelling& spelling = spellings_[owner];
-    Witness witness;
-    if (!spelling.changes_tokens()) {
-      for (const SharedLetter letter : witness_) witness.tokens.push_back(vocabulary_.token(letter));
-      witness.text = vocabulary_.spell(witness_);
-      return witness;
-    }
-    const std::vector<Letter> letters = languages_[owner].translate(witness_);
-    witness.tokens = spelling.original_tokens(Input(spelling.parser().alphabet(), letters), budget);
-    const bool joined = joins_tokens(spelling.original().grammar());
-    for (const std::string& token : witness.tokens)
-      witness.text += joined || witness.text.empty() ? token : ' ' + token;
-    return witness;
+    if (!spelling.changes_tokens()) return {vocabulary_.spell(word), vocabulary_.tokens(word)};
+    const std::vector<Letter> letters = languages_[owner].translate(word);
+    const std::vector<std::string> tokens =
+        spelling.original_tokens(Input(spelling.parser().alphabet(), letters), budget);
+    return {fmt::to_string(fmt::join(tokens, joins_tokens(spelling.original().grammar()) ? "" : " ")), tokens};
   }
 
   std::uint64_t steps_;
@@ -295,11 +278,11 @@ class ComparisonSearch {
   Automata automata_;
   std::array<Slices, 2> slices_;
   std::array<std::vector<RuleId>, 2> new_rules_;
+  bool sees_every_word_;          // without which nothing is proved
   bool fingerprints_fit_ = true;  // within the budget's limits
   bool automata_fit_ = true;
   bool counts_mislead_ = false;  // some word is in both languages with unequal numbers of trees
   bool used_random_points_ = false;
-  Word witness_;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "parser/parser.h"
-#include "questions/search.h"
+#include "questions/search/progress.h"
 
 namespace cyk::questions {
 

@@ -1,15 +1,16 @@
 #include "questions/generation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <unordered_set>
 
 #include "analysis/symbol_facts.h"
 #include "base/text.h"
-#include "questions/enumeration.h"
-#include "questions/sampler.h"
-#include "questions/scribe.h"
+#include "questions/sentences/enumeration.h"
+#include "questions/sentences/sampler.h"
+#include "questions/sentences/scribe.h"
 
 namespace cyk::questions {
 namespace {
@@ -49,7 +50,7 @@ class Generator {
       : options_(options),
         take_(take),
         effort_(budget),
-        vocabulary_({&parser.alphabet()}, banned),
+        vocabulary_({&parser.alphabet()}, {.banned = banned}),
         language_(parser, vocabulary_),
         form_(language_, effort_),
         scribe_(language_),
@@ -59,7 +60,9 @@ class Generator {
         memory_(budget, 0, "telling the sentences apart") {}
 
   GenerationSummary run() {
-    if (auto note = language_.note_on_unwritable_terminals()) summary_.notes.push_back(std::move(*note));
+    if (auto note = vocabulary_.note_on_unwritable_terminals(language_.parser().alphabet())) {
+      summary_.notes.push_back(std::move(*note));
+    }
     if (language_.is_empty()) {
       summary_.notes.emplace_back("the grammar has no sentences");
       return summary_;
@@ -125,7 +128,6 @@ class Generator {
         return;
       }
       require_length(length);
-
       if (!enumeration.for_each_sentence(length, [&](std::string_view text) { return give({text, length}); })) return;
     }
   }
@@ -217,9 +219,7 @@ class Generator {
   }
 
   std::string join_tokens(const std::vector<std::string>& tokens) const {
-    std::string text;
-    for (const std::string& token : tokens) text += text.empty() ? token : vocabulary_.separator() + token;
-    return text;
+    return fmt::to_string(fmt::join(tokens, vocabulary_.separator()));
   }
 
   const GenerateOptions& options_;

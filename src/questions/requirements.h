@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "parser/parser.h"
-#include "questions/search.h"
+#include "questions/search/progress.h"
 
 namespace cyk::questions {
 

@@ -80,7 +80,7 @@ def test_a_broken_or_runaway_submission_costs_only_its_row(cyk, files):
     assert set(broken) == set(missing) == {"file", "failure"}
     assert (runaway["equivalent"], "memory" in runaway["failure"]) == (None, True)
     assert 4 < runaway["checked_length"] < 200
-    assert (right["equivalent"], right["proof"]["name"]) == (True, "derivable-rules")
+    assert (right["equivalent"], right["proof"]["name"]) == (True, "renamed-rules")
     assert (wrong["equivalent"], wrong["witness"], wrong["only_in"]) == (False, "dd", paths[0])
 
 

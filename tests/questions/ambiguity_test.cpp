@@ -1,5 +1,6 @@
 #include "questions/ambiguity.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "questions/brute_force.h"
@@ -95,6 +96,24 @@ TEST(Ambiguity, ClaimsOnlyWhatItChecked) {
 TEST(Ambiguity, SeesSetsOfCodePointsThatOverlap) {
   EXPECT_EQ(ambiguity_of(typed("s = \"(\" (%x61-6D / %x6D-7A) \")\"\n", Format::abnf)).witness->text, "(m)");
   EXPECT_TRUE(ambiguity_of(typed("s = 1*(%x61-6C / %x6D-7A)\n", Format::abnf)).proof);
+}
+
+TEST(Ambiguity, IgnoresPrecedenceAndSeesFoldedCase) {
+  EXPECT_EQ(ambiguity_of(typed("%left '+'\n%%\ne : e '+' e | 'n' ;", Format::yacc)).witness->tokens.size(), 5U);
+  EXPECT_EQ(ambiguity_of(typed("s = \"ab\" / %x41.62\n", Format::abnf)).witness->text, "Ab");
+}
+
+TEST(Ambiguity, NeedsOneWordOfEachKindInALexicon) {
+  std::string rules = "S -> W S W | V S V | W";
+  for (int i = 0; i < 3000; ++i) rules += fmt::format(" ; W -> w{0} ; V -> v{0}", i);
+  EXPECT_EQ(ambiguity_of(make_grammar(rules)).ambiguous(), false);
+  EXPECT_EQ(ambiguity_of(make_grammar(rules + " | w2999")).witness->text, "w2999 w0 w2999");
+}
+
+TEST(Ambiguity, SaysThatACycleLiesBeyondTheBound) {
+  const Ambiguity result = ambiguity_of(typed("S -> a | bbA; A -> A | c"), quick_bounds(2));
+  EXPECT_EQ(result.ambiguous(), std::nullopt);
+  EXPECT_EQ(result.notes, std::vector<std::string>{"there is a longer witness, of 3 tokens"});
 }
 
 TEST(Ambiguity, StopsAtTheMemoryLimitWithWhatItHas) {

@@ -9,7 +9,7 @@
 
 #include "formats/formats.h"
 #include "parser/parser.h"
-#include "questions/search.h"
+#include "questions/search/progress.h"
 #include "support/grammars.h"
 #include "support/short_words.h"
 

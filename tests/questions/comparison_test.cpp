@@ -7,10 +7,10 @@
 
 #include "grammar/builder.h"
 #include "questions/brute_force.h"
-#include "questions/fingerprints.h"
-#include "questions/inclusion.h"
-#include "questions/regular.h"
-#include "questions/slices.h"
+#include "questions/proofs/inclusion.h"
+#include "questions/proofs/regular.h"
+#include "questions/search/fingerprints.h"
+#include "questions/search/slices.h"
 #include "support/oracle.h"
 #include "transform/cnf.h"
 
@@ -195,6 +195,50 @@ TEST(Comparison, BridgesWordsAndCodePoints) {
             true);
   const Comparison result = comparison_of(words, typed("root ::= \"id\" \"+id\"?\n", Format::gbnf));
   EXPECT_EQ(result.witness->text, "id + id + id");
+}
+
+TEST(Comparison, KnowsThatATreebankGrammarReadsUnknownWords) {
+  const auto with_classes = [](const std::string& rules) {
+    return typed("#% word-classes <unk>\n" + rules, Format::nltk);
+  };
+  const Grammar any_word = with_classes("S -> '<unk>'");
+  EXPECT_EQ(comparison_of(any_word, typed("S -> 'owl'", Format::nltk)).equivalent(), false);
+  EXPECT_EQ(comparison_of(any_word, with_classes("S -> '<unk>' | 'owl'")).equivalent(), true);
+  EXPECT_EQ(comparison_of(any_word, with_classes("S -> '<unk>'\nN -> 'owl'")).witness->text, "owl");
+  const Comparison one_word = comparison_of(any_word, typed("S -> '<unk>'", Format::nltk), quick_bounds(5));
+  EXPECT_EQ(one_word.equivalent(), std::nullopt);
+  EXPECT_EQ(one_word.notes.size(), 1U);
+  EXPECT_FALSE(one_word.limit);
+}
+
+TEST(Comparison, RefusesBytesAgainstCodePoints) {
+  const Source source{"grammar", "s = %xE9\n"};
+  EXPECT_THROW(comparison_of(read_grammar(source, {.format = Format::abnf, .bytes = true}).grammar,
+                             typed(source.text, Format::abnf)),
+               Error);
+}
+
+TEST(Comparison, SaysThatAWitnessLiesBeyondTheBound) {
+  const Comparison result = comparison_of(typed("S -> aS | a"), typed("S -> a | aa | aaa"), quick_bounds(3));
+  EXPECT_EQ(result.equivalent(), std::nullopt);
+  EXPECT_EQ(result.notes, std::vector<std::string>{"there is a longer witness, of 4 tokens"});
+}
+
+TEST(Comparison, ProvesARenamingAtSight) {
+  const Grammar sums = typed("E -> E+T | T; T -> (E) | n");
+  EXPECT_EQ(comparison_of(sums, typed("T -> T+E | E; E -> (T) | n")).proof->name, "renamed-rules");
+  EXPECT_EQ(comparison_of(sums, typed("T -> T+E | E; E -> (T) | m")).equivalent(), false);
+}
+
+// There is work for far fewer probes than rules, and the witness is too long for the exhaustive methods.
+TEST(Comparison, ProbesTheNewRuleOfALargeGrammarInTime) {
+  std::string rules;
+  for (int n = 0; n < 1000; ++n)
+    rules += fmt::format("N{} -> a N{} N{} | b N{} b | c ; ", n, (2 * n + 1) % 1000, (2 * n + 2) % 1000, n * 7 % 1000);
+  const Grammar old = make_grammar(rules + "N999 -> b");
+  const Grammar extended = make_grammar(rules + "N999 -> b | d d d d d d d d d d d d d d d d d d d d");
+  EXPECT_EQ(comparison_of(old, extended).equivalent(), false);
+  EXPECT_EQ(comparison_of(extended, old).equivalent(), false);
 }
 
 TEST(Comparison, CutsATerminalThatTheOtherGrammarCuts) {

@@ -9,6 +9,7 @@
 #include "analysis/symbol_facts.h"
 #include "grammar/builder.h"
 #include "questions/brute_force.h"
+#include "questions/sentences/series.h"
 #include "support/oracle.h"
 
 namespace cyk::test {
@@ -94,6 +95,53 @@ TEST(Generation, DrawsUniformlyAtGreatLengths) {
   std::map<std::string, double> even;
   for (int tenth = 0; tenth < 10; ++tenth) even[std::to_string(tenth)] = 1;
   expect_frequencies(tenths, even);
+}
+
+// The series grow or shrink at unlike rates, and have zeros, so that runs of every kind meet.
+TEST(Generation, ConvolvesSeriesAsTermByTerm) {
+  using questions::Magnitude;
+  using questions::Series;
+  std::mt19937 random(10);
+  const auto random_series = [&] {
+    const Magnitude growth(std::exp2(static_cast<double>(random() % 81) - 40));
+    const std::size_t period = 1 + random() % 3;
+    Series series;
+    Magnitude value(1);
+    for (std::size_t length = 0; length <= 200; ++length, value = value * growth) {
+      series.set_last(length, Magnitude(1e300));
+      series.set_last(length, value * Magnitude(length % period == 0 ? static_cast<double>(1 + random() % 9) : 0));
+    }
+    return series;
+  };
+  for (int round = 0; round < 500; ++round) {
+    const Series left = random_series();
+    const Series right = random_series();
+    const std::size_t total = 100 + random() % 101;
+    const std::size_t first = random() % 40;
+    const std::size_t last = total - random() % 40;
+    Magnitude expected;
+    for (std::size_t i = first; i <= last; ++i) expected += left[i] * right[total - i];
+    const Magnitude sum = Series::convolve(left, right, total, first, last);
+    ASSERT_EQ(sum.is_zero(), expected.is_zero());
+    if (!sum.is_zero()) {
+      ASSERT_NEAR(sum.share_of(expected), 1, 1e-12);
+    }
+  }
+}
+
+TEST(Generation, DrawsBesideAnEmptyWordOfCountlessTrees) {
+  std::string rules = "S -> N0 a | a S ; ";
+  for (int i = 0; i < 90; ++i) rules += fmt::format("N{0} -> N{1} N{1} | ; ", i, i + 1);
+  EXPECT_EQ(generated(make_grammar(rules + "N90 -> "), {.kind = Kind::random, .length = 3, .count = 1}),
+            std::vector<std::string>{"aaa"});
+}
+
+TEST(Generation, KeepsCoveringSentencesShortUnderLeftRecursion) {
+  std::string rules = "S -> a";
+  for (int i = 0; i < 500; ++i) rules += fmt::format(" | S t{}", i);
+  Budget budget;
+  questions::generate(Parser(make_grammar(rules)), {.kind = Kind::cover}, budget,
+                      [](const questions::Generated& sentence) { EXPECT_LT(sentence.length, 70U); });
 }
 
 TEST(Generation, DrawsByWeightAtOneLength) {

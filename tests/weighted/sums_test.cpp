@@ -134,16 +134,5 @@ TEST(WeightSums, DivergenceIsAnErrorOnlyWhereItMatters) {
   EXPECT_EQ(total_weight_of_start("S -> a [1] ; U -> U U [1] | a [1]"), 1);
 }
 
-TEST(WeightSums, UnitClosureSumsCycles) {
-  const Grammar grammar = make_grammar("S -> A [0.5] | a [0.5] ; A -> S [0.5] | a [0.5]");
-  Budget budget;
-  const Groups<SymbolId, UnitReach> closure = unit_closure(grammar, budget);
-  const std::span<const UnitReach> reached = closure[grammar.start()];
-  ASSERT_EQ(reached.size(), 2U);
-  EXPECT_NEAR(reached[0].weight, 4.0 / 3, 1e-15);
-  EXPECT_NEAR(reached[1].weight, 2.0 / 3, 1e-15);
-  EXPECT_THROW(unit_closure(make_grammar("S -> S [1] | a [1]"), budget), Error);
-}
-
 }  // namespace
 }  // namespace cyk::test

@@ -1,0 +1,70 @@
+// The letters of one grammar, or of two that are compared: the classes of tokens that neither can tell apart.
+//
+// Unlike an Alphabet it holds only tokens that can be written in an input, and the readable ones come first, so the
+// first word of a set makes a good witness.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "input/alphabet.h"
+
+namespace cyk::questions {
+
+using SharedLetter = Index<struct SharedLetterTag>;
+using Word = std::vector<SharedLetter>;
+
+struct VocabularyOptions {
+  CharSet banned;  // no letter holds one of these code points
+  // Words are synonyms if each grammar has them only as whole right sides, of the same heads. Putting one for another
+  // changes no number of trees, so a search needs only the first.
+  bool drops_synonyms = false;
+};
+
+// It refers to the alphabets.
+class Vocabulary {
+ public:
+  // The grammars are all over words, all over code points or all over bytes.
+  explicit Vocabulary(const std::vector<const Alphabet*>& alphabets, const VocabularyOptions& options = {});
+
+  std::size_t size() const { return tokens_.size(); }
+  IndexRange<SharedLetter> letters() const { return tokens_.ids(); }
+
+  // A token of the letter, and over code points all of them.
+  const std::string& token(SharedLetter letter) const { return tokens_[letter]; }
+  const CharSet& chars(SharedLetter letter) const { return chars_[letter]; }
+  // The letter as one of the grammars reads it, which may be as the unknown one.
+  Letter letter_in(const Alphabet& alphabet, SharedLetter letter) const { return side_of(alphabet).letters[letter]; }
+  // For the user, if a rule of that grammar has a terminal that no input can hold.
+  std::optional<std::string> note_on_unwritable_terminals(const Alphabet& alphabet) const;
+
+  // What stands between tokens in a text: nothing, if every grammar can cut `aabb`.
+  const std::string& separator() const { return separator_; }
+  std::vector<std::string> tokens(const Word& word) const;
+  std::string spell(const Word& word) const;
+  void append_code_point(char32_t code_point, std::string& text) const;
+
+ private:
+  struct Side {
+    const Alphabet* alphabet;
+    SymbolSet unwritable;
+    IndexVector<SharedLetter, Letter> letters;
+  };
+
+  const Side& side_of(const Alphabet& alphabet) const;
+  void gather_words(bool drops_synonyms);
+  void gather_code_points(const CharSet& banned);
+
+  std::vector<Side> sides_;
+  bool over_bytes_;
+  IndexVector<SharedLetter, std::string> tokens_;
+  IndexVector<SharedLetter, CharSet> chars_;
+  std::string separator_;
+};
+
+// Whether its tokens need no white space between them.
+bool joins_tokens(const Grammar& grammar);
+
+}  // namespace cyk::questions
