@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import random
+import string
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,6 +79,35 @@ class Files:
         rules = "".join(f"E{i} -> E{i} 'op{i}' E{i + 1} | E{i + 1}\n" for i in range(levels))
         return self.write("operators.cfg", f"{rules}E{levels} -> '(' E0 ')' | 'n'\n")
 
+    def wide_expressions(self, rules: int, suffix: str) -> str:
+        """The same rules, a head a line, and a repetition in every fifth."""
+        arrow, joint, repeated, end = ("=", ", ", "{{{}}}", ";") if suffix == "isoebnf" else ("::=", " ", "{}*", "")
+        bodies: dict[int, list[str]] = {}
+        for head, body in self.wide_rules(rules):
+            symbols = [f'"{word}"' if word[0] == "t" else word for word in body]
+            if len(symbols) == 4:
+                symbols[-1] = repeated.format(symbols[-1])
+            bodies.setdefault(head, []).append(joint.join(symbols))
+        lines = [f"N{head} {arrow} {' | '.join(each)}{end}\n" for head, each in bodies.items()]
+        return self.write(f"wide.{suffix}", f"root {arrow} N0{end}\n" + "".join(lines))
+
+    def wide_jflap(self, rules: int) -> str:
+        """JFLAP has only 26 nonterminals, so the rules are long."""
+        capitals, chance = string.ascii_uppercase, self.random
+        sides = [("S", "t0")] + [
+            (chance.choice(capitals), "".join(chance.choices(string.ascii_lowercase, k=4)) + chance.choice(capitals))
+            for _ in range(rules)
+        ]
+        productions = "".join(
+            f"<production><left>{left}</left><right>{right}</right></production>\n" for left, right in sides
+        )
+        return self.write("wide.jff", f"<structure><type>grammar</type>\n{productions}</structure>")
+
+    def wide_in(self, rules: int, suffix: str) -> str:
+        if suffix == "jff":
+            return self.wide_jflap(rules)
+        return self.wide_expressions(rules, suffix) if suffix.endswith(("ebnf", "gbnf")) else self.wide(rules, suffix)
+
     def lexicon(self, words: int) -> str:
         return self.write("lexicon.cfg", "S -> W S | W\n" + "".join(f"W -> 'w{i}'\n" for i in range(words)))
 
@@ -127,7 +157,7 @@ def _sentences(count: int) -> float:
 
 def _loading(suffix: str) -> Workload:
     return Workload(
-        f"load .{suffix}", 10_000, "rules", lambda f, n: ["check", f.wide(n, suffix), "t0"], lambda n: 500 * n
+        f"load .{suffix}", 10_000, "rules", lambda f, n: ["check", f.wide_in(n, suffix), "t0"], lambda n: 500 * n
     )
 
 
@@ -172,7 +202,7 @@ def _weighted(*words: str, passes: int) -> Workload:
 
 
 WORKLOADS = [
-    *map(_loading, ["txt", "cfg", "abnf", "y"]),
+    *map(_loading, ["txt", "cfg", "abnf", "ebnf", "isoebnf", "gbnf", "y", "jff"]),
     Workload("load a lexicon", 100_000, "words", lambda f, n: ["check", f.lexicon(n), "w1 w2"], lambda n: 200 * n),
     Workload("check, dense", 2000, "tokens", lambda f, n: ["check", *f.on_dense(n)], lambda n: _splits(n) / 2000),
     Workload("check, sums", 10**6, "tokens", lambda f, n: ["check", *f.on_sum(n)], lambda n: 10 * n),

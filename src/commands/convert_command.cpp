@@ -7,7 +7,7 @@
 namespace cyk {
 namespace {
 
-Grammar in_form(std::string_view form, Grammar grammar, Budget& budget) {
+Grammar in_form(std::string_view form, const Grammar& grammar, Budget& budget) {
   if (form == "clean") return to_clean_form(grammar, budget);
   if (form == "no-left-recursion") return with_rounded_weights(without_left_recursion(grammar, budget));
   if (form == "left-factored") return with_rounded_weights(left_factored(grammar, budget));
@@ -57,7 +57,8 @@ void run_convert(Context& context) {
     throw Error(Fault::usage, "convert takes inputs only with --form pda, to trace the automaton's run on them");
   }
   const bool normalizes = context.arguments().has("normalize");
-  Grammar result = in_form(form, normalizes ? normalize(context.grammar()) : context.grammar(), context.budget());
+  Grammar result = normalizes ? in_form(form, normalize(context.grammar()), context.budget())
+                              : in_form(form, context.grammar(), context.budget());
   if (!form.empty() && result.rules_of(result.start()).empty()) context.reply().note("the language is empty");
   if (form == "pda") {
     print_automaton(context, std::move(result));

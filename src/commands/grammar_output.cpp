@@ -1,8 +1,22 @@
 #include "commands/grammar_output.h"
 
+#include "base/text.h"
 #include "teaching/show.h"
 
 namespace cyk {
+namespace {
+
+Format target_format(const Context& context, const Grammar& grammar) {
+  if (const auto name = context.arguments().text("to")) return *format_named(*name);
+  const std::string path = context.arguments().text("output").value_or("");
+  if (const Format named = detect_format({path, ""}); named != Format::textbook) return named;
+  const Format usual = printing_format(grammar);
+  // A .cfg file that quotes a symbol will be read as NLTK's.
+  const bool may_mislead = usual == Format::textbook && to_lower(printable(path)).ends_with(".cfg");
+  return may_mislead ? detect_format({path, write_grammar(grammar, usual)}) : usual;
+}
+
+}  // namespace
 
 Option target_format_option() {
   return {"to",
@@ -13,22 +27,14 @@ Option target_format_option() {
 }
 
 std::string grammar_text(const Context& context, const Grammar& grammar) {
-  if (const auto name = context.arguments().text("to")) return write_grammar(grammar, *format_named(*name));
-  const std::string path = context.arguments().text("output").value_or("");
-  const Format named = detect_format({path, ""});
-  const Format format = named == Format::textbook ? printing_format(grammar) : named;
-  std::string text = write_grammar(grammar, format);
-  // A .cfg file that quotes a symbol will be read as NLTK's.
-  if (format == Format::textbook && detect_format({path, text}) == Format::nltk)
-    return write_grammar(grammar, Format::nltk);
-  return text;
+  return write_grammar(grammar, target_format(context, grammar));
 }
 
 void print_grammar(Context& context, const Grammar& grammar, std::string_view title) {
   if (context.wants_json()) {
     context.reply().json([&](JsonWriter& json) { json.field("grammar", grammar_text(context, grammar)); });
   } else if (context.format() == OutputFormat::text) {
-    context.reply().out().text() += grammar_text(context, grammar);
+    write_grammar(grammar, target_format(context, grammar), context.reply().out());
   } else {
     Document document{.title = std::string(title)};
     grammar.rule_count() == 0 ? document.paragraph("The language is empty.") : document.add(show_grammar(grammar));

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/budget.h"
 #include "base/text.h"
 
 namespace cyk {
@@ -43,7 +44,8 @@ ReadGrammar Loader::load_grammar(const std::string& path, std::optional<std::str
 }
 
 ReadGrammar Loader::read_source(const Source& source, std::optional<std::string> start) const {
-  ReadOptions options;
+  Budget budget({.timeout = arguments_.number("timeout").value_or(0), .watcher = host_.watcher});
+  ReadOptions options{.budget = &budget};
   options.format = format_named(arguments_.text("from").value_or(""));
   options.start = std::move(start);
   options.bytes = arguments_.has("bytes");
@@ -57,8 +59,9 @@ ReadGrammar Loader::read_source(const Source& source, std::optional<std::string>
   const std::vector<std::string> supplements = arguments_.texts("with");
   for (const std::string& path : supplements) options.supplements.push_back(source_of(path));
   const std::string lexicon = std::filesystem::path(source.name).replace_extension(".lex");
-  if ((options.format ? *options.format : detect_format(source)) == Format::bitpar)
+  if ((options.format ? *options.format : detect_format({source.name, ""})) == Format::bitpar) {
     options.lexicon = source_of(lexicon);
+  }
   return read_grammar(source, options);
 }
 

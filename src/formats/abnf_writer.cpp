@@ -24,9 +24,11 @@ std::optional<StringCharacter> as_string_character(const CharSet& chars) {
   const char32_t last = chars.ranges().back().last;
   if (last < ' ' || last > '~' || last == '"') return std::nullopt;
   const auto character = static_cast<char>(last);
-  if (chars == CharSet(last)) return StringCharacter{character, is_letter(last) ? Case::exact : Case::none};
-  if (is_lower(last) && chars == (CharSet(last) | CharSet(last ^ ' '))) return StringCharacter{character, Case::any};
-  return std::nullopt;
+  const CharSet::Range first = chars.ranges().front();
+  if (first.first == last) return StringCharacter{character, is_letter(last) ? Case::exact : Case::none};
+  const bool has_both_cases = is_lower(last) && chars.ranges().size() == 2 && chars.ranges().back().first == last &&
+                              first == CharSet::Range{last ^ ' ', last ^ ' '};
+  return has_both_cases ? std::optional(StringCharacter{character, Case::any}) : std::nullopt;
 }
 
 std::string abnf_values(const CharSet& chars) {
@@ -77,19 +79,19 @@ std::string abnf_body(const Grammar& grammar, const IndexVector<SymbolId, std::s
 
 }  // namespace
 
-std::string write_abnf(const Grammar& source) {
+void write_abnf(const Grammar& source, TextSink& out) {
   const Grammar grammar = over_characters(source);
   const IndexVector<SymbolId, std::string> names = hyphenated_names(grammar, "");
-  std::string text = remarks_on(source, ';');
+  std::string& text = out.text() += remarks_on(source, ';');
   for (const SymbolId head : nonterminals_in_order(grammar)) {
     text += names[head];
     std::string_view separator = " =";
     for (const RuleId id : grammar.rules_of(head)) {
       (text += std::exchange(separator, " /")) += abnf_body(grammar, names, grammar.rule(id).body);
+      out.spill();
     }
     text += '\n';
   }
-  return text;
 }
 
 }  // namespace cyk

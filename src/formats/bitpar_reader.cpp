@@ -31,6 +31,7 @@ class Fields {
 
   // Empty at the end of the line.
   std::string_view next() {
+    reading_.poll();
     while (at_ < text_.size() && text_[at_] != '\n' && is_blank(text_[at_])) ++at_;
     const std::size_t begin = at_;
     while ((at_ = skip_plain_bytes<'!'>(text_, at_)) < text_.size() && !is_blank(text_[at_])) ++at_;
@@ -115,7 +116,7 @@ Grammar read_bitpar(Reading& reading) {
   }
   const Reading lexicon(*reading.options().lexicon, reading);
   GrammarBuilder builder({Format::bitpar, reading.tokenization(Tokenization::words), true});
-  builder.reserve_appended_rules((reading.text().size() + lexicon.text().size()) / kBitparBytesPerRule);
+  builder.reserve({.rules = (reading.text().size() + lexicon.text().size()) / kBitparBytesPerRule});
   read_phrasal_rules(reading, builder);
   read_lexical_rules(lexicon, builder);
   divide_by_totals(builder);

@@ -110,7 +110,8 @@ Grammar without_unreached(const Grammar& grammar) {
   const SymbolSet reachable = reachable_symbols(grammar);
   GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
   for (const RuleId id : grammar.rules()) {
-    if (const Rule rule = grammar.rule(id); reachable[rule.head]) builder.add_rule(rule.head, rule.body);
+    if (const Rule rule = grammar.rule(id); reachable[rule.head])
+      builder.append_distinct_rule(rule.head, rule.body, rule.weight);
   }
   return std::move(builder).build();
 }
@@ -132,8 +133,8 @@ std::string hyphenated(std::string_view name) {
 
 Grammar over_characters(const Grammar& grammar) {
   if (grammar.traits().over_char_sets()) return with_rules_for_all(grammar);
-  const Grammar spelled = WordSpeller(grammar).spell();
-  return with_rules_for_all(needs_blanks(grammar) ? without_unreached(spelled) : spelled);
+  Grammar spelled = WordSpeller(grammar).spell();
+  return with_rules_for_all(needs_blanks(grammar) ? without_unreached(spelled) : std::move(spelled));
 }
 
 IndexVector<SymbolId, std::string> hyphenated_names(const Grammar& grammar, const std::string& start_name) {

@@ -21,7 +21,7 @@ struct FormatEntry {
   std::string_view name;
   std::array<std::string_view, 2> extensions;
   Grammar (*read)(Reading&);
-  std::string (*write)(const Grammar&);
+  void (*write)(const Grammar&, TextSink&);
 };
 
 constexpr std::array<FormatEntry, 9> kFormats{{
@@ -33,22 +33,31 @@ constexpr std::array<FormatEntry, 9> kFormats{{
     {Format::iso_ebnf, "iso-ebnf", {".isoebnf"}, read_expressions, nullptr},
     {Format::gbnf, "gbnf", {".gbnf"}, read_expressions, write_gbnf},
     {Format::yacc, "yacc", {".y", ".yy"}, read_yacc, nullptr},
-    {Format::jflap, "jflap", {".jff"}, read_jflap, write_jflap},
+    {Format::jflap, "jflap", {".jff", ".jflap"}, read_jflap, write_jflap},
 }};
 
 const FormatEntry& entry_of(Format format) { return *std::ranges::find(kFormats, format, &FormatEntry::format); }
 
-// Outside comments. A quote within a word, as in `E'`, starts nothing.
+// A quote within a word, as in `E'`, starts nothing.
+bool line_quotes_a_symbol(std::string_view line) {
+  if (line.starts_with('#')) return false;
+  for (std::size_t at = 1; (at = line.find_first_of("'\"", at)) != std::string_view::npos; ++at) {
+    const char before = line[at - 1];
+    if (before == ' ' || before == '\t' || before == '|' || line.substr(0, at).ends_with("->")) return true;
+  }
+  return false;
+}
+
+// It looks only at the lines with a quote, since a large grammar's words may all come at its end.
 bool quotes_a_symbol(std::string_view text) {
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find('\n', begin), text.size());
-    const std::string_view line = trim(text.substr(begin, end - begin));
-    if (line.starts_with('#')) continue;
-    for (std::size_t i = 1; i < line.size(); ++i) {
-      if (line[i] != '\'' && line[i] != '"') continue;
-      if (line[i - 1] == ' ' || line[i - 1] == '\t' || line[i - 1] == '|' || line.substr(0, i).ends_with("->"))
-        return true;
-    }
+  std::size_t single = text.find('\'');
+  std::size_t twofold = text.find('"');
+  for (std::size_t mark = 0; (mark = std::min(single, twofold)) != std::string_view::npos;) {
+    const std::size_t begin = text.rfind('\n', mark) + 1;
+    const std::size_t end = std::min(text.find('\n', mark), text.size());
+    if (line_quotes_a_symbol(trim(text.substr(begin, end - begin)))) return true;
+    if (single < end) single = text.find('\'', end);
+    if (twofold < end) twofold = text.find('"', end);
   }
   return false;
 }
@@ -65,10 +74,15 @@ void check_options(Format format, const ReadOptions& options) {
   if (options.bytes && options.tokens) throw Error(Fault::usage, "--bytes and --tokens exclude each other");
 }
 
-void warn_of_improper_weights(const Grammar& grammar, Reading& reading) {
+void check_weights(const Grammar& grammar, Reading& reading) {
   IndexVector<SymbolId, double> sums(grammar.symbol_count());
   for (const RuleId id : grammar.rules()) sums[grammar.rule(id).head] += grammar.rule(id).weight;
   for (const SymbolId head : grammar.symbols()) {
+    // Equal rules add their weights, which may each be finite.
+    const auto is_infinite = [&](RuleId id) { return std::isinf(grammar.rule(id).weight); };
+    if (std::isinf(sums[head]) && std::ranges::any_of(grammar.rules_of(head), is_infinite)) {
+      throw Error(Fault::grammar, fmt::format("the weights of {} are too large to add", quote(grammar.name(head))));
+    }
     if (grammar.rules_of(head).empty() || std::abs(sums[head] - 1) <= kWeightTolerance) continue;
     reading.warn(fmt::format("the weights of {} sum to {:.7g}, not 1; they are used as written",
                              quote(grammar.name(head)), sums[head]));
@@ -95,7 +109,7 @@ ReadGrammar read_grammar(const Source& source, const ReadOptions& options) {
     if (!likely) throw;
     throw Error(error.fault(), fmt::format("{}\n{}", error.what(), advice), error.diagnostic().place);
   }
-  if (result.grammar.traits().weighted) warn_of_improper_weights(result.grammar, reading);
+  if (result.grammar.traits().weighted) check_weights(result.grammar, reading);
   return result;
 }
 
@@ -126,12 +140,19 @@ Format printing_format(const Grammar& grammar) {
 }
 
 std::string write_grammar(const Grammar& grammar, Format format) {
+  TextSink out;
+  write_grammar(grammar, format, out);
+  return std::move(out.text());
+}
+
+void write_grammar(const Grammar& grammar, Format format, TextSink& out) {
   const FormatEntry& entry = entry_of(format);
   if (entry.write == nullptr) {
     throw Error(Fault::usage,
                 fmt::format("grammars are written as textbook, nltk, abnf, gbnf or jflap, not as {}", entry.name));
   }
-  return entry.write(grammar);
+  const std::optional<Grammar> adapted = adapted_to(format, grammar);
+  entry.write(adapted ? *adapted : grammar, out);
 }
 
 }  // namespace cyk

@@ -11,6 +11,9 @@
 
 namespace cyk {
 
+class Budget;
+class TextSink;
+
 struct ReadOptions {
   std::optional<Format> format;  // by default, what `detect_format` says
   std::optional<std::string> start;
@@ -18,6 +21,7 @@ struct ReadOptions {
   bool bytes = false;
   std::vector<Source> supplements;  // grammars that define what this one leaves undefined or gives as prose
   std::optional<Source> lexicon;    // BitPar's .lex
+  Budget* budget = nullptr;         // its time limit and its watcher may interrupt a long read
 };
 
 struct ReadGrammar {
@@ -37,5 +41,7 @@ std::optional<Format> format_named(std::string_view name);
 Format printing_format(const Grammar& grammar);
 // Throws if the format is not one that is written, or cannot express the grammar.
 std::string write_grammar(const Grammar& grammar, Format format);
+// The same, a piece at a time. If it throws, it has written nothing.
+void write_grammar(const Grammar& grammar, Format format, TextSink& out);
 
 }  // namespace cyk

@@ -11,7 +11,7 @@
 namespace cyk {
 namespace {
 
-// llama.cpp has no `\-` or `\^`, so what is `special` and has no short escape is written in hexadecimal.
+// llama.cpp has no `\^`, and long had no `\-`, so what is `special` and has no short escape is written in hexadecimal.
 std::string gbnf_character(char32_t code_point, std::u32string_view special) {
   if (const std::size_t named = std::u32string_view(U"\n\r\t\\").find(code_point); named != std::u32string_view::npos) {
     return {'\\', "nrt\\"[named]};
@@ -75,14 +75,14 @@ std::string gbnf_alternatives(const Grammar& grammar, const IndexVector<SymbolId
 
 }  // namespace
 
-std::string write_gbnf(const Grammar& source) {
+void write_gbnf(const Grammar& source, TextSink& out) {
   const Grammar grammar = over_characters(source);
   const IndexVector<SymbolId, std::string> names = hyphenated_names(grammar, "root");
-  std::string text = remarks_on(source, '#');
+  out.text() += remarks_on(source, '#');
   for (const SymbolId head : nonterminals_in_order(grammar)) {
-    text += names[head] + " ::=" + gbnf_alternatives(grammar, names, head) + '\n';
+    out.text() += names[head] + " ::=" + gbnf_alternatives(grammar, names, head) + '\n';
+    out.spill();
   }
-  return text;
 }
 
 }  // namespace cyk

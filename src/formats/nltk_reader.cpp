@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/escapes.h"
@@ -12,7 +13,8 @@
 namespace cyk {
 namespace {
 
-constexpr std::size_t kNltkBytesPerRule = 48;
+// One of this many parts of a file shows how much room all of it needs.
+constexpr std::size_t kSampleParts = 32;
 
 class NltkReader {
  public:
@@ -20,7 +22,6 @@ class NltkReader {
       : reading_(reading), text_(reading.text()), builder_({Format::nltk, reading.tokenization(Tokenization::words)}) {}
 
   Grammar read() && {
-    builder_.reserve_appended_rules(text_.size() / kNltkBytesPerRule);
     for (; at_ < text_.size(); ++at_) read_line();
     Grammar grammar = reading_.finish(std::move(builder_));
     if (start_offset_ && !reading_.options().start && grammar.rules_of(grammar.start()).empty()) {
@@ -138,12 +139,12 @@ class NltkReader {
   }
 
   bool skip_arrow() {
-    for (const std::string_view arrow : {"->", "→"}) {
-      if (!text_.substr(at_).starts_with(arrow)) continue;
-      at_ += arrow.size();
-      return true;
-    }
-    return false;
+    const auto skip = [this](std::string_view arrow) {
+      const bool found = text_.substr(at_).starts_with(arrow);
+      if (found) at_ += arrow.size();
+      return found;
+    };
+    return skip("->") || skip("→");
   }
 
   // In `N' N'` the quotes are primes; in `A'b'` they are not.
@@ -156,6 +157,7 @@ class NltkReader {
   void skip_name() {
     const std::size_t begin = at_;
     while ((at_ = skip_plain_bytes<'(', '[', '|', '\\'>(text_, at_)) < text_.size()) {
+      if (text_[at_] == ' ' || text_[at_] == '\n') return;
       const auto [next, size] = decode(text_, at_);
       if (is_space(next) || next == '[' || next == '|' || next == '"' || is_continuation(at_)) return;
       if (next != '\'') {
@@ -204,7 +206,7 @@ class NltkReader {
 
   double read_weight() {
     const std::size_t open = at_++;
-    while (peek() != ']' && peek() != '\n') ++at_;
+    while ((at_ = skip_plain_bytes<' ', ']'>(text_, at_)) < text_.size() && peek() != ']' && peek() != '\n') ++at_;
     const std::optional<double> weight = parse_number(trim(text_.substr(open + 1, at_ - open - 1)));
     if (peek() != ']' || !weight) {
       reading_.fail(open, "expected a weight, such as [0.5]; feature structures are not context-free rules");
@@ -222,6 +224,11 @@ class NltkReader {
                                      weighted ? "no" : "a"));
     }
     builder_.append_rule(head, body_, weight.value_or(1));
+    reading_.poll(1 + body_.size());
+    if (at_ >= sample_end_) {
+      builder_.reserve_times(text_.size() / at_ + kSampleParts / 8);
+      sample_end_ = std::string_view::npos;
+    }
     body_.clear();
   }
 
@@ -232,6 +239,7 @@ class NltkReader {
   Reading& reading_;
   std::string_view text_;
   std::size_t at_ = 0;
+  std::size_t sample_end_ = text_.size() / kSampleParts;
   GrammarBuilder builder_;
   std::vector<SymbolId> body_;
   std::string_view last_head_name_;

@@ -49,26 +49,26 @@ IndexVector<SymbolId, std::string> nltk_spellings(const Grammar& grammar, bool e
 
 }  // namespace
 
-std::string write_nltk(const Grammar& source) {
-  const Grammar grammar = with_sets_listed(source, Format::nltk);
+void write_nltk(const Grammar& grammar, TextSink& out) {
   bool escapes = false;
   for (const SymbolId id : grammar.symbols())
     escapes = escapes || escape_for_nltk(grammar.symbol(id), false) != grammar.name(id);
   const IndexVector<SymbolId, std::string> spellings = nltk_spellings(grammar, escapes);
 
-  std::string text;
+  std::string& text = out.text();
   if (escapes) text += "#% " + std::string(kEscapedNamesDirective) + '\n';
   for (const std::string& directive : grammar.traits().directives) text += "#% " + directive + '\n';
   const auto write_rule = [&](const Rule& rule) {
-    text += spellings[rule.head] + " ->";
+    (text += spellings[rule.head]) += " ->";
     for (const SymbolId symbol : rule.body) (text += ' ') += spellings[symbol];
-    text += grammar.traits().weighted ? " [" + write_weight(rule.weight) + "]\n" : "\n";
+    if (grammar.traits().weighted) text += " [" + write_weight(rule.weight) + ']';
+    text += '\n';
+    out.spill();
   };
   if (grammar.rules_of(grammar.start()).empty()) write_rule({grammar.start(), std::vector(2, grammar.start())});
   for (const SymbolId head : nonterminals_in_order(grammar)) {
     for (const RuleId id : grammar.rules_of(head)) write_rule(grammar.rule(id));
   }
-  return text;
 }
 
 }  // namespace cyk

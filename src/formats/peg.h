@@ -106,7 +106,7 @@ struct Actions<Rule> {
 template <class... Rules>
 struct Actions<Nested<Rules...>> : limit_depth<kDeepestNesting> {};
 
-// `File` matches the whole text or reports a fault.
+// `File` reports its own faults. It matches the whole text, unless the parse is to be thrown away.
 template <class File, class State>
 void parse_text(State& state) {
   Reading& reading = state.reading();
@@ -116,7 +116,7 @@ void parse_text(State& state) {
   } catch (const parse_error& too_deep) {
     reading.fail(too_deep.positions().front().byte, fmt::format("brackets nest more than {} deep", kDeepestNesting));
   }
-  reading.require_utf8_outside_comments();
+  if (input.empty()) reading.require_utf8_outside_comments();
 }
 
 }  // namespace cyk::peg

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/budget.h"
 #include "base/text.h"
 
 namespace cyk {
@@ -11,7 +12,7 @@ namespace {
 
 // Nobody reads more, and placing each costs a pass over the text.
 constexpr std::size_t kMaxDiagnostics = 20;
-// Reading takes a few times a file's size in memory for NLTK and BitPar, and up to a hundred times for the others.
+// Reading takes a few times a file's size in memory for NLTK and BitPar, and some tens of times for the others.
 constexpr std::size_t kLargestLexiconMegabytes = 1000;
 constexpr std::size_t kLargestGrammarMegabytes = 32;
 
@@ -54,6 +55,11 @@ void Reading::skip_comment(std::size_t begin, std::size_t end) {
 }
 
 void Reading::require_utf8_outside_comments() const { require_utf8(source_, Fault::grammar, first_bad_byte_); }
+
+void Reading::poll_budget() const {
+  work_since_poll_ = 0;
+  if (options_.budget != nullptr) options_.budget->poll();
+}
 
 void Reading::fail(std::size_t offset, std::string message) const {
   // A wrong encoding is the likelier cause of whatever else is wrong with the line.

@@ -35,6 +35,12 @@ class Reading {
   // Throws if there is such a byte anywhere else.
   void require_utf8_outside_comments() const;
 
+  // Counts work, in units of about a symbol, and now and then lets the budget interrupt it.
+  void poll(std::size_t work = 1) const {
+    if ((work_since_poll_ += work) >= kWorkBetweenPolls) [[unlikely]]
+      poll_budget();
+  }
+
   [[noreturn]] void fail(std::size_t offset, std::string message) const;
   void note(std::size_t offset, std::string message) { report(Severity::note, offset, std::move(message)); }
   void warn(std::size_t offset, std::string message) { report(Severity::warning, offset, std::move(message)); }
@@ -49,6 +55,9 @@ class Reading {
   Grammar finish(GrammarBuilder&& builder, SymbolId start = {}) const;
 
  private:
+  static constexpr std::size_t kWorkBetweenPolls = 4096;
+
+  void poll_budget() const;
   void report(Severity severity, std::size_t offset, std::string message);
 
   std::string with_line_feeds_;
@@ -57,6 +66,7 @@ class Reading {
   const ReadOptions& options_;
   std::vector<Diagnostic>& diagnostics_;
   std::size_t first_bad_byte_;
+  mutable std::size_t work_since_poll_ = 0;
 };
 
 [[noreturn]] void fail_unknown_start(std::string_view wanted, const NearestName& nearest);

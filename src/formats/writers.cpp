@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "formats/formats.h"
@@ -30,35 +32,7 @@ std::vector<std::string> members_as_words(const CharSet& chars, Format format) {
   return words;
 }
 
-}  // namespace
-
-std::vector<SymbolId> nonterminals_in_order(const Grammar& grammar) {
-  std::vector<SymbolId> order;
-  SymbolSet listed(grammar.symbol_count());
-  const auto list = [&](SymbolId symbol) {
-    if (!listed[symbol] && !grammar.is_terminal(symbol)) order.push_back(symbol);
-    listed[symbol] = true;
-  };
-  list(grammar.start());
-  for (const RuleId id : grammar.rules()) list(grammar.rule(id).head);
-  for (const RuleId id : grammar.rules()) {
-    for (const SymbolId symbol : grammar.rule(id).body) list(symbol);
-  }
-  return order;
-}
-
-Grammar with_rules_for_all(const Grammar& grammar) {
-  GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
-  for (const SymbolId head : nonterminals_in_order(grammar)) {
-    if (grammar.rules_of(head).empty()) builder.add_rule(head, {head, head});
-    for (const RuleId id : grammar.rules_of(head))
-      builder.add_rule(head, grammar.rule(id).body, grammar.rule(id).weight);
-  }
-  return std::move(builder).build();
-}
-
 Grammar with_sets_listed(const Grammar& grammar, Format format) {
-  if (!grammar.traits().over_char_sets()) return grammar;
   GrammarBuilder builder({grammar.traits().format, Tokenization::characters, grammar.traits().weighted});
   IndexVector<SymbolId, SymbolId> copies(grammar.symbol_count());
   for (const SymbolId head : nonterminals_in_order(grammar)) copies[head] = builder.nonterminal(grammar.name(head));
@@ -85,6 +59,49 @@ Grammar with_sets_listed(const Grammar& grammar, Format format) {
     for (const std::string& word : words) builder.add_rule(set, {builder.terminal(word)});
   }
   return std::move(builder).build();
+}
+
+bool lacks_rules(const Grammar& grammar) {
+  return std::ranges::any_of(nonterminals_in_order(grammar),
+                             [&](SymbolId head) { return grammar.rules_of(head).empty(); });
+}
+
+}  // namespace
+
+std::vector<SymbolId> nonterminals_in_order(const Grammar& grammar) {
+  std::vector<SymbolId> order;
+  SymbolSet listed(grammar.symbol_count());
+  const auto list = [&](SymbolId symbol) {
+    if (!listed[symbol] && !grammar.is_terminal(symbol)) order.push_back(symbol);
+    listed[symbol] = true;
+  };
+  list(grammar.start());
+  for (const RuleId id : grammar.rules()) list(grammar.rule(id).head);
+  for (const RuleId id : grammar.rules()) {
+    for (const SymbolId symbol : grammar.rule(id).body) list(symbol);
+  }
+  return order;
+}
+
+Grammar with_rules_for_all(Grammar grammar) {
+  if (!lacks_rules(grammar)) return grammar;
+  GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
+  for (const SymbolId head : nonterminals_in_order(grammar)) {
+    if (grammar.rules_of(head).empty()) builder.add_rule(head, {head, head});
+    for (const RuleId id : grammar.rules_of(head))
+      builder.add_rule(head, grammar.rule(id).body, grammar.rule(id).weight);
+  }
+  return std::move(builder).build();
+}
+
+std::optional<Grammar> adapted_to(Format format, const Grammar& grammar) {
+  if (format == Format::abnf || format == Format::gbnf) return std::nullopt;
+  const bool needs_all_rules = format != Format::nltk;
+  if (grammar.traits().over_char_sets()) {
+    Grammar listed = with_sets_listed(grammar, format);
+    return needs_all_rules ? with_rules_for_all(std::move(listed)) : std::move(listed);
+  }
+  return needs_all_rules && lacks_rules(grammar) ? std::optional(with_rules_for_all(grammar)) : std::nullopt;
 }
 
 std::string write_weight(double weight) {

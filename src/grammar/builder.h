@@ -8,6 +8,12 @@
 
 namespace cyk {
 
+inline std::uint64_t hash_rule(SymbolId head, std::span<const SymbolId> body) {
+  std::uint64_t hash = hash_mix(body.size(), std::uint64_t{head.value} << 32);
+  for (const SymbolId symbol : body) hash = hash_mix(hash, symbol.value);
+  return hash;
+}
+
 class GrammarBuilder {
  public:
   explicit GrammarBuilder(GrammarTraits traits = {}) { grammar_.traits_ = std::move(traits); }
@@ -32,10 +38,21 @@ class GrammarBuilder {
   RuleId add_rule(SymbolId head, std::initializer_list<SymbolId> body, double weight = 1) {
     return add_rule(head, std::span(body.begin(), body.size()), weight);
   }
-  void reserve_rules(std::size_t count);
+  // From here on, `add_rule` takes the rules so far to be different from any that it is given.
+  void forget_rules() { known_rules_ = {}; }
   // Several times as quick for a large grammar, since it leaves duplicates for `build` to merge, and so gives no id.
-  void append_rule(SymbolId head, std::span<const SymbolId> body, double weight, Precedence precedence = {});
-  void reserve_appended_rules(std::size_t count);
+  void append_rule(SymbolId head, std::span<const SymbolId> body, double weight = 1, Precedence precedence = {});
+  // Quicker still, for a rule that is known to differ from all others.
+  void append_distinct_rule(SymbolId head, std::span<const SymbolId> body, double weight, Precedence precedence = {});
+
+  struct Capacity {
+    std::size_t symbols = 0;
+    std::size_t rules = 0;
+    std::size_t body_symbols = 2 * rules;
+  };
+  void reserve(const Capacity& capacity);
+  // For `factor` times all that it has so far.
+  void reserve_times(std::size_t factor);
 
   // All but `rules_of` works on it.
   const Grammar& so_far() const { return grammar_; }
@@ -49,6 +66,8 @@ class GrammarBuilder {
 
   Grammar grammar_;
   HashIndex<RuleId> known_rules_;
+  HashIndex<SymbolId> known_char_sets_;
+  bool may_have_duplicates_ = false;
 };
 
 }  // namespace cyk

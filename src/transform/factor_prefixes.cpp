@@ -13,10 +13,8 @@ class Factorer {
       : grammar_(grammar), out_(grammar, budget), group_of_(grammar.symbol_count(), kNoGroup) {}
 
   Rewritten run() && {
-    for (const RuleId id : grammar_.rules()) {
-      const SymbolId head = grammar_.rule(id).head;
+    for (const SymbolId head : heads_in_order(grammar_)) {
       const std::span<const RuleId> rules = grammar_.rules_of(head);
-      if (rules.front() != id) continue;
       for (pending_.push_back({head, {rules.begin(), rules.end()}}); !pending_.empty(); pending_.pop_front()) {
         factor(pending_.front());
       }

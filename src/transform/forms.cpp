@@ -46,8 +46,9 @@ Grammar to_gnf(const Grammar& grammar, Budget& budget) {
   // Now the old symbols' rules begin with a terminal, and the new symbols' with a terminal or an old symbol.
   result = transform_left_corners(result, Spines::whole, budget).grammar;
   result = remove_empty_rules(result, budget).grammar;
-  result = substitute_first_symbols(result, budget).grammar;
   result = isolate_terminals(to_clean_form(result, budget), budget, 1).grammar;
+  // This may multiply the size by hundreds, so no pass comes after it.
+  result = substitute_first_symbols(result, budget).grammar;
   return restore_normalization(grammar, std::move(result), budget);
 }
 

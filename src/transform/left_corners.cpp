@@ -32,10 +32,7 @@ class Bundler {
   }
 
   Rewritten run() && {
-    for (const RuleId id : grammar_.rules()) {
-      const SymbolId head = grammar_.rule(id).head;
-      if (grammar_.rules_of(head).front() == id) rewrite(head);
-    }
+    for (const SymbolId head : heads_in_order(grammar_)) rewrite(head);
     return std::move(out_).finish();
   }
 
@@ -86,8 +83,10 @@ class LeftCornerTransform {
   LeftCornerTransform(const Grammar& grammar, Spines spines, Budget& budget)
       : grammar_(grammar),
         spines_(spines),
+        budget_(budget),
         components_(left_corner_components(grammar)),
         out_(grammar, budget),
+        listed_(grammar.symbol_count()),
         rests_(grammar.symbol_count()) {}
 
   Rewritten run() && {
@@ -98,10 +97,9 @@ class LeftCornerTransform {
       const Rule rule = grammar_.rule(id);
       for (const SymbolId symbol : rule.body.subspan(continues_spine(rule) ? 1 : 0)) wanted[symbol] = true;
     }
-    for (const RuleId id : grammar_.rules()) {
-      const SymbolId head = grammar_.rule(id).head;
-      if (wanted[head] && grammar_.rules_of(head).front() == id) rewrite(head);
-    }
+    const std::vector<SymbolId> goals = heads_among(grammar_, wanted);
+    refuse_if_too_large(goals);
+    for (const SymbolId goal : goals) rewrite(goal);
     return std::move(out_).finish();
   }
 
@@ -111,23 +109,60 @@ class LeftCornerTransform {
     return spines_ == Spines::whole || components_.of[rule.head] == components_.of[rule.body.front()];
   }
 
-  // The goal and the symbols on its spines, each with its symbol in `rests_`. The goal has one only if it recurs.
-  std::vector<SymbolId> name_corners(SymbolId goal) {
+  // The goal and the symbols on its spines.
+  std::vector<SymbolId> corners_of(SymbolId goal) {
     std::vector<SymbolId> corners{goal};
+    listed_[goal] = true;
     for (std::size_t i = 0; i < corners.size(); ++i) {
       for (const RuleId id : grammar_.rules_of(corners[i])) {
         const Rule rule = grammar_.rule(id);
-        if (!continues_spine(rule) || rests_[rule.body.front()].valid()) continue;
-        const SymbolId corner = rule.body.front();
-        rests_[corner] = corner == goal ? out_.add_primed_symbol(goal) : out_.add_joined_symbol(goal, corner);
-        if (corner != goal) corners.push_back(corner);
+        if (!continues_spine(rule) || listed_[rule.body.front()]) continue;
+        listed_[rule.body.front()] = true;
+        corners.push_back(rule.body.front());
       }
     }
+    for (const SymbolId corner : corners) listed_[corner] = false;
     return corners;
   }
 
+  // The rules that each goal gives, if a rule on its spines gives `copies(rule)`. The goals of a component have the
+  // same spines. Throws once the sum is over the budget.
+  template <class Copies>
+  IndexVector<ComponentId, double> count_rules(const std::vector<SymbolId>& goals, Copies copies) {
+    IndexVector<ComponentId, double> counts(components_.cyclic.size());
+    double total = 0;
+    for (const SymbolId goal : goals) {
+      double& count = counts[components_.of[goal]];
+      if (count == 0) {
+        for (const SymbolId corner : corners_of(goal)) {
+          for (const RuleId id : grammar_.rules_of(corner)) count += copies(grammar_.rule(id));
+        }
+      }
+      total += count;
+      spines_ == Spines::whole ? out_.expect_reserved_rules(total) : out_.expect_rules(total);
+      budget_.poll();
+    }
+    return counts;
+  }
+
+  // Whole spines are for GNF, which goes on to put the rules of a goal in place of each use that begins a body.
+  void refuse_if_too_large(const std::vector<SymbolId>& goals) {
+    if (spines_ == Spines::recursive) {
+      count_rules(goals, [](const Rule&) { return 1.0; });
+      return;
+    }
+    const auto own_rules = count_rules(goals, [this](const Rule& rule) { return continues_spine(rule) ? 0.0 : 1.0; });
+    count_rules(goals, [&](const Rule& rule) {
+      if (!continues_spine(rule)) return 0.0;
+      return rule.body.size() > 1 && !grammar_.is_terminal(rule.body[1]) ? own_rules[components_.of[rule.body[1]]]
+                                                                         : 1.0;
+    });
+  }
+
   void rewrite(SymbolId goal) {
-    const std::vector<SymbolId> corners = name_corners(goal);
+    const std::vector<SymbolId> corners = corners_of(goal);
+    if (components_.cyclic[components_.of[goal]]) rests_[goal] = out_.add_primed_symbol(goal);
+    for (const SymbolId corner : std::span(corners).subspan(1)) rests_[corner] = out_.add_joined_symbol(goal, corner);
     std::vector<SymbolId> body;
     for (const bool continuing : {false, true}) {
       for (const SymbolId corner : corners) {
@@ -146,8 +181,10 @@ class LeftCornerTransform {
 
   const Grammar& grammar_;
   Spines spines_;
+  Budget& budget_;
   Components<SymbolId> components_;
   Rewriter out_;
+  SymbolSet listed_;                       // empty between the calls of `corners_of`
   IndexVector<SymbolId, SymbolId> rests_;  // A_B for each B, where A is the goal in hand
 };
 

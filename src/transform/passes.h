@@ -44,7 +44,8 @@ Rewritten remove_dangling_rules(Rewritten rewritten, Budget& budget);
 enum class Spines { whole, recursive };
 Rewritten transform_left_corners(const Grammar& grammar, Spines spines, Budget& budget);
 
-// Replaces the nonterminal that a body begins with by each of its own bodies.
+// Replaces the nonterminal that a body begins with by each of its own bodies, which must begin with terminals. A
+// grammar without useless rules stays so.
 Rewritten substitute_first_symbols(const Grammar& grammar, Budget& budget);
 
 // Gives the rules of a head that begin alike one rule for their longest common beginning.

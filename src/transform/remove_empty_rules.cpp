@@ -127,7 +127,7 @@ Rewritten remove_empty_rules(const Grammar& grammar, Budget& budget) {
   for (const RuleId id : grammar.rules()) {
     const Rule rule = grammar.rule(id);
     const auto add = [&](std::span<const SymbolId> body, double weight) {
-      if (!body.empty() || rule.head == grammar.start()) out.add(rule.head, body, weight / scales[rule.head], id);
+      if (!body.empty() || rule.head == grammar.start()) out.merge(rule.head, body, weight / scales[rule.head], id);
     };
     if (std::ranges::none_of(rule.body, [&](SymbolId symbol) { return nullable[symbol]; })) {
       add(rule.body, rule.weight);

@@ -52,6 +52,7 @@ class UnitRemover {
   UnitRemover(const Grammar& grammar, Budget& budget)
       : grammar_(grammar),
         budget_(budget),
+        memory_(budget, 0, "removing unit rules"),
         out_(grammar, budget),
         children_(unit_graph(grammar)),
         components_(find_components(children_)),
@@ -67,10 +68,9 @@ class UnitRemover {
         if (wanted[head] || is_worth_doing(head)) collect(head);
       }
     }
-    // Heads come in the order of their first rules.
-    for (const RuleId id : grammar_.rules()) {
-      const SymbolId head = grammar_.rule(id).head;
-      if (!wanted[head] || grammar_.rules_of(head).front() != id) continue;
+    const std::vector<SymbolId> heads = heads_among(grammar_, wanted);
+    reserve_for(heads);
+    for (const SymbolId head : heads) {
       for (const Inherited& rule : rules_of(head)) out_.add(head, grammar_.rule(rule.id).body, rule.weight, rule.id);
     }
     return std::move(out_).finish();
@@ -91,6 +91,16 @@ class UnitRemover {
     std::size_t count = 0;  // until then, the most that a symbol below it has
     std::size_t depth = 0;  // the longest walk down to symbols that are done
   };
+
+  void reserve_for(const std::vector<SymbolId>& heads) {
+    double rules = 0;
+    double symbols = 0;
+    for (const SymbolId head : heads) {
+      rules += static_cast<double>(states_[head].count);
+      for (const Inherited& rule : rules_of(head)) symbols += static_cast<double>(grammar_.rule(rule.id).body.size());
+    }
+    out_.reserve(rules, symbols);
+  }
 
   void factor_cycles() {
     CycleSums::Terms steps;
@@ -141,7 +151,8 @@ class UnitRemover {
     }
     for (std::size_t i = first; i < inherited_.size(); ++i) slots_[same_body_[inherited_[i].id]] = kUnseen;
     states_[head] = {.done = true, .first = first, .count = inherited_.size() - first};
-    out_.expect_rules(static_cast<double>(inherited_.size()));
+    memory_.resize(inherited_.capacity() * std::uint64_t{sizeof(Inherited)});
+    out_.expect_reserved_rules(static_cast<double>(inherited_.size()));
   }
 
   void reach(SymbolId symbol, double weight) {
@@ -196,6 +207,7 @@ class UnitRemover {
 
   const Grammar& grammar_;
   Budget& budget_;
+  Reservation memory_;
   Rewriter out_;
   Groups<SymbolId, SymbolId> children_;
   Components<SymbolId> components_;

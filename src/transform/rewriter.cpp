@@ -14,9 +14,11 @@ constexpr std::string_view kConverting = "converting the grammar";
 // With its entries in the indexes, and the slack of growing arrays.
 constexpr std::uint64_t kBytesPerRule = 96;
 constexpr std::uint64_t kBytesPerBodySymbol = 12;
+// Without them: the rule, its origin, and its place among the rules of its head.
+constexpr double kBytesPerReservedRule = 40;
 constexpr std::size_t kWorkBetweenChecks = 4096;
 // Rules and their symbols are counted in 32 bits.
-constexpr std::size_t kMaxConvertedSize = std::size_t{1} << 31;
+constexpr double kMaxConvertedSize = 0x1p31;
 
 // What a longer name can be made of: <noun phrase> gives noun_phrase.
 std::string bare_name(const Grammar& grammar, SymbolId symbol) {
@@ -24,6 +26,13 @@ std::string bare_name(const Grammar& grammar, SymbolId symbol) {
   if (name.size() > 2 && name.starts_with('<') && name.ends_with('>')) name = name.substr(1, name.size() - 2);
   std::ranges::replace(name, ' ', '_');
   return name;
+}
+
+std::uint64_t saturated(double bytes) { return static_cast<std::uint64_t>(std::min(bytes, 1e18)); }
+
+void require_countable(double size) {
+  if (size <= kMaxConvertedSize) return;
+  throw Error(Fault::limit, "the converted grammar would have more than two billion symbols in its rules");
 }
 
 }  // namespace
@@ -46,6 +55,20 @@ Rewritten unchanged(const Grammar& grammar, Budget& budget) {
   return std::move(out).finish();
 }
 
+std::vector<SymbolId> heads_in_order(const Grammar& grammar) {
+  std::vector<SymbolId> heads;
+  for (const RuleId id : grammar.rules()) {
+    if (const SymbolId head = grammar.rule(id).head; grammar.rules_of(head).front() == id) heads.push_back(head);
+  }
+  return heads;
+}
+
+std::vector<SymbolId> heads_among(const Grammar& grammar, const SymbolSet& symbols) {
+  std::vector<SymbolId> heads = heads_in_order(grammar);
+  std::erase_if(heads, [&](SymbolId head) { return !symbols[head]; });
+  return heads;
+}
+
 Rewriter::Rewriter(const Grammar& source, Budget& budget)
     : source_(source),
       budget_(budget),
@@ -56,7 +79,7 @@ Rewriter::Rewriter(const Grammar& source, Budget& budget)
   }
   std::erase_if(builder_.traits().directives,
                 [](std::string_view line) { return line.starts_with(kAnnotationDirective); });
-  builder_.reserve_rules(source.rule_count());
+  builder_.reserve({.rules = source.rule_count(), .body_symbols = source.size() - source.rule_count()});
 }
 
 bool Rewriter::is_taken(std::string_view name) const {
@@ -90,15 +113,22 @@ SymbolId Rewriter::add_joined_symbol(SymbolId first, SymbolId second) {
 }
 
 void Rewriter::add(SymbolId head, std::span<const SymbolId> body, double weight, RuleId origin) {
+  builder_.append_distinct_rule(head, body, weight);
+  origins_.push_back(origin);
+  count_work(1 + body.size());
+}
+
+void Rewriter::merge(SymbolId head, std::span<const SymbolId> body, double weight, RuleId origin) {
   if (builder_.add_rule(head, body, weight).value == origins_.size()) origins_.push_back(origin);
-  work_since_check_ += 1 + body.size();
-  if (work_since_check_ < kWorkBetweenChecks) return;
+  count_work(1 + body.size());
+}
+
+void Rewriter::count_work(std::size_t work) {
+  if ((work_since_check_ += work) < kWorkBetweenChecks) return;
   work_since_check_ = 0;
   budget_.poll();
-  memory_.resize(bytes_of(source_) + bytes_of(so_far()));
-  if (so_far().size() > kMaxConvertedSize) {
-    throw Error(Fault::limit, "the converted grammar would have more than two billion symbols in its rules");
-  }
+  if (!reserved_) memory_.resize(bytes_of(source_) + bytes_of(so_far()));
+  require_countable(static_cast<double>(so_far().size()));
 }
 
 void Rewriter::keep(RuleId rule) {
@@ -106,8 +136,18 @@ void Rewriter::keep(RuleId rule) {
   add(kept.head, kept.body, kept.weight, rule);
 }
 
-void Rewriter::expect_rules(double count) const {
-  budget_.require(static_cast<std::uint64_t>(std::min(count * kBytesPerRule, 1e18)), kConverting);
+void Rewriter::expect_rules(double count) const { budget_.require(saturated(count * kBytesPerRule), kConverting); }
+
+void Rewriter::expect_reserved_rules(double count) const {
+  budget_.require(saturated(count * kBytesPerReservedRule), kConverting);
+}
+
+void Rewriter::reserve(double rules, double body_symbols) {
+  memory_.resize(bytes_of(source_) + saturated(rules * kBytesPerReservedRule + body_symbols * sizeof(SymbolId)));
+  require_countable(rules + body_symbols);
+  builder_.reserve({.rules = static_cast<std::size_t>(rules), .body_symbols = static_cast<std::size_t>(body_symbols)});
+  origins_.reserve(static_cast<std::size_t>(rules));
+  reserved_ = true;
 }
 
 Rewritten Rewriter::finish() && {

@@ -4,15 +4,9 @@
 #include <algorithm>
 #include <span>
 
-#include "grammar/grammar.h"
+#include "grammar/builder.h"
 
 namespace cyk {
-
-inline std::uint64_t hash_rule(SymbolId head, std::span<const SymbolId> body) {
-  std::uint64_t hash = hash_mix(body.size(), std::uint64_t{head.value} << 32);
-  for (const SymbolId symbol : body) hash = hash_mix(hash, symbol.value);
-  return hash;
-}
 
 // It refers to `grammar`.
 class RuleIndex {

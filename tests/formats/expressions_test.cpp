@@ -130,6 +130,38 @@ TEST(W3cEbnf, TakesCitedRulesFromOtherFiles) {
   EXPECT_EQ(tree_counts(load("g.ebnf", text, {.supplements = {{"n.ebnf", "QName ::= [a-z]+"}}}), {"$ab", "$"}), "10");
 }
 
+constexpr std::string_view kRexGrammar = R"(<?java class Head { ?>
+list  ::= Name (',' Name <?java add(); ?> / ';'^Last)* EOF
+Name  ::= Name^Token | pair
+pair  ::= '<' Name^Token '>' /* ws: explicit */
+<?TOKENS?>
+Name  ::= [a-z]+ & [^a-z]
+Note? ::= '{' .* '}'
+Gap   ::= ' ' | Note /*ws:definition*/
+EOF   ::= $
+Name << 'if' 'else'
+Gap \\ Name
+<?ENCORE?> <?java } ?>)";
+
+TEST(Rex, SkipsWhiteSpaceBetweenTokensButNotWithinExplicitRules) {
+  EXPECT_EQ(
+      tree_counts(load("g.ebnf", kRexGrammar), {"ab,c;", " ab {x}, <c> ; ", "a b", "< c>", "a{x}{y}", "a{x}y}", "a,"}),
+      "1100100");
+  EXPECT_THAT(remarks("g.ebnf", kRexGrammar), HasSubstr("6:18: this steers REx's lexer"));
+  EXPECT_EQ(listing(load("g.ebnf", "a ::= B | 'x' <?TOKENS?> B ::= '(' a ')'")), "a -> B | 'x'; B -> '(' a ')'");
+  EXPECT_THAT(remarks("g.ebnf", "a ::= 'x' <?TOKENS?> [a-z] == [A-Z]"), HasSubstr("'==' is ignored"));
+}
+
+TEST(Rex, LeavesTokensAsNamesOverTokens) {
+  const Grammar grammar = load("g.ebnf", kRexGrammar, {.tokens = Tokenization::words});
+  EXPECT_EQ(tree_counts(grammar, {"Name , < Name > ;", "a", "Name EOF"}), "100");
+}
+
+TEST(Rex, MarksMeanNothingWithoutItsTokenSection) {
+  EXPECT_EQ(listing(load("g.ebnf", "a ::= 'x' b .\nb ::= 'y' .")), "a -> 'x' b; b -> 'y'");
+  EXPECT_THAT(refusal("g.ebnf", "a ::= [x]+ $"), HasSubstr("1:12: this is not"));
+}
+
 TEST(Ebnf, WarnsOfHabitsFromOtherNotations) {
   EXPECT_THAT(remarks("g.ebnf", "a ::= [#x20 - #x7E]"), HasSubstr("this is no range"));
   EXPECT_THAT(remarks("g.isoebnf", R"(line = "x", "\n";)"), HasSubstr("1:13: EBNF has no escapes"));
@@ -145,6 +177,7 @@ TEST(IsoEbnf, ReadsTheStandardAndItsRelatives) {
                            "a  digit = '0' / '1' ! ;");
   EXPECT_EQ(tree_counts(iso, {"01x", "0!xx", "01", "011x"}), "1200");
   EXPECT_EQ(tree_counts(load("g.ebnf", "n = d { d } .\nd = \"0\" … \"9\" ."), {"2024", ""}), "10");
+  EXPECT_EQ(listing(load("g.isoebnf", "a = ’=’, ‘\"’ | “’”;")), "a -> '=' '\"' | '[\\u{2019}]'");
   EXPECT_THAT(refusal("g.isoebnf", "a = ? any letter ?;"), HasSubstr("'a' has prose"));
 }
 

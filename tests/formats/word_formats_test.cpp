@@ -1,6 +1,8 @@
 // NLTK, BitPar, yacc and JFLAP.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "base/budget.h"
 #include "formats/loading.h"
 
 namespace cyk::test {
@@ -16,6 +18,42 @@ TEST(Formats, AreToldByExtensionAndContent) {
   EXPECT_EQ(format_named(format_name(Format::iso_ebnf)), Format::iso_ebnf);
   EXPECT_THAT(refusal("g.y", "a: ;", {.bytes = true}), HasSubstr("--bytes is for ABNF"));
   EXPECT_THAT(refusal("g", std::string_view("S\0 \0-\0>\0", 8)), HasSubstr("--encoding utf-16"));
+}
+
+TEST(Formats, StopALongReadAtTheTimeLimit) {
+  struct Sample {
+    std::string_view name;
+    std::string_view rule;
+    std::string_view opening;
+    std::string_view closing;
+  };
+  for (const auto& [name, rule, opening, closing] :
+       std::initializer_list<Sample>{{"g", "S -> a{} S\n"},
+                                     {"g.cfg", "S -> 'a{}' S\n"},
+                                     {"g.gram", "{} S S S\n"},
+                                     {"g.abnf", "s =/ \"{}\" s\n"},
+                                     {"g.ebnf", "s{0} ::= '{0}'\n"},
+                                     {"g.isoebnf", "s = '{}', s;\n"},
+                                     {"g.gbnf", "root{0} ::= \"{0}\"\n", "root ::= .\n"},
+                                     {"g.y", "s: \"{}\" s;\n"},
+                                     {"g.jff", "<production><left>S</left><right>{}</right></production>",
+                                      "<structure><type>grammar</type>", "</structure>"}}) {
+    std::string text(opening);
+    for (int i = 0; i < 3000; ++i) text += fmt::format(fmt::runtime(rule), i + 1);
+    text += closing;
+    Budget budget({.timeout = 1e-9});
+    ReadOptions options{.lexicon = Source{"g.lex", "a\tS 1"}};
+    EXPECT_EQ(refusal(name, text, options), "loaded") << name;
+    options.budget = &budget;
+    EXPECT_THAT(refusal(name, text, options), HasSubstr("no answer within")) << name;
+  }
+}
+
+TEST(Formats, MergeEqualRulesOfAnyLength) {
+  EXPECT_EQ(
+      listing(load("g.pcfg", "S -> A [1] | A A [1] | [1]\nA -> 'a' [1] | A [2]\nS -> A [2] | [2] | A A [2] | A [4]")),
+      "S -> A [7] | A A [3] | ε [3]; A -> 'a' [1] | A [2]");
+  EXPECT_THAT(refusal("g.pcfg", "S -> 'a' [1e308] | 'a' [1e308]"), HasSubstr("too large to add"));
 }
 
 TEST(Nltk, ReadsRulesDirectivesAndComments) {
@@ -67,6 +105,14 @@ int main( {)y");
   EXPECT_THAT(remarks("g.y", "%%\na: B;"), HasSubstr("2:4: 'B' has no rule and no %token"));
 }
 
+TEST(Yacc, TakesEachSpellingOfACharacterForOneToken) {
+  EXPECT_EQ(listing(load("g.y", R"(%token '\x41' "big" %% s: '\101' 'A' "big" '\012' '\n' | YYerror)")),
+            R"(s -> 'A' 'A' 'A' '\n' '\n')");
+  const Grammar grammar = load("g.y", R"(%no_default_prec %left '\053' %% s: s '+' s | '-' s %prec '+' %expect_rr 1)");
+  EXPECT_EQ(grammar.rule(RuleId(0)).precedence.level, 0);
+  EXPECT_EQ(grammar.rule(RuleId(1)).precedence.level, 1);
+}
+
 TEST(Yacc, KeepsPrecedence) {
   const Grammar grammar = load("g.y", R"(%token POW "^" %left '-' %right "^" %precedence NEG
 %% e: e '-' e | e POW e | '-' e %prec NEG | e '-' '!')");
@@ -87,6 +133,23 @@ TEST(Jflap, ReadsACharacterAsASymbol) {
   EXPECT_THAT(refusal("g.jff", jflap_file("grammar", "aB", "b")), HasSubstr("'aB' is not one capital"));
   EXPECT_THAT(refusal("g.jff", jflap_file("pda", "A", "b")), HasSubstr("holds 'pda', not a grammar"));
   EXPECT_THAT(refusal("g.jff", jflap_file("grammar", "A", "<")), HasSubstr("this is not XML"));
+}
+
+std::string jflap_8_file(std::string_view left, std::string_view right) {
+  return fmt::format(R"(<structure mode="Custom mode" type="grammar">
+<structure type="terminal_alph"><symbol>a</symbol><symbol>ab</symbol><symbol>bc</symbol><symbol>X</symbol></structure>
+<structure type="start_var"><value>s</value></structure>
+<structure type="variable_alph"><symbol>s</symbol><symbol>s1</symbol></structure>
+<structure type="production_set"><production><rhs/><lhs>s1</lhs></production>
+<production><rhs>{}</rhs><lhs>{}</lhs></production></structure></structure>)",
+                     right, left);
+}
+
+TEST(Jflap, CutsTheRulesOfVersion8ByItsAlphabets) {
+  EXPECT_EQ(listing(load("g.jflap", jflap_8_file("s", "abcs1Xs"))), "s -> 'a' 'b' 'c' s1 'X' s; s1 -> ε");
+  EXPECT_THAT(refusal("g.jflap", jflap_8_file("as", "a")), HasSubstr("'as' is not one variable"));
+  EXPECT_THAT(refusal("g.jflap", jflap_8_file("s", "ac")), HasSubstr("6:14: 'ac' is not made of"));
+  EXPECT_THAT(refusal("g.jflap", R"(<structure type="fsa"/>)"), HasSubstr("holds 'fsa', not a grammar"));
 }
 
 }  // namespace

@@ -127,6 +127,7 @@ TEST(Readers, SurviveEveryTruncation) {
       {"g.pcfg", "%start S\n#% escaped-names\nS' -> '_x41_' '' A \\\n [0.5] | \"é\" [1e-3] # c"},
       {"g.abnf", "a =/ 1*2(%x41-42 / %d1.2 %s\"x\") [<b>] #b ; c\nb = 'é'"},
       {"g.ebnf", "[1] a ::= ([^#x41-#x42é] - 'x')+ #x20 /* c */ [ VC: x ]"},
+      {"g.ebnf", R"(<?a ?> a ::= a^b / 'x'^ /* ws: explicit */ <?TOKENS?> a? ::= .* & $ /*ws:definition*/ a << 'b')"},
       {"g.isoebnf", "(* c *) a b = 2 * {'x'}-, ['a' .. 'é'] | (: ? p ? :);"},
       {"g.gbnf", R"(root ::= "\u00e9é\"" [^\x41-\]]{1,2} (. | root)*)"},
       {"g.y", R"(%{ x %} %token <t> A "a" %left '\'' %% a: A { '}' } %prec A | "a" ; %% x)"},

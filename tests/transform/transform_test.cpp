@@ -16,6 +16,7 @@
 #include "teaching/pushdown.h"
 #include "transform/cnf.h"
 #include "transform/forms.h"
+#include "transform/rule_index.h"
 #include "transform/weights.h"
 
 namespace cyk::test {
@@ -196,6 +197,40 @@ TEST(Forms, KeepTheLanguageAndHaveTheirShape) {
     for (const Grammar* form : {&gnf, &right_recursive, &factored, &clean}) {
       ASSERT_EQ(to_clean_form(*form, budget).rule_count(), form->rule_count());
       ASSERT_EQ(words_up_to(printed_and_read(*form), kCheckedLength), expected) << show(*form);
+    }
+  }
+}
+
+// Each of n heads has all the others on its left spine and as a second symbol, so the GNF has about n³ rules.
+Grammar ring_of_left_corners(int heads) {
+  std::string text;
+  for (int i = 0; i < heads; ++i) text += fmt::format("N{0} -> N{1} N{1} | t{0}\n", i, (i + 1) % heads);
+  return read_grammar({"ring", text}).grammar;
+}
+
+TEST(Forms, ALargeGnfIsBuiltOnceOrRefusedBeforeTheWork) {
+  Budget budget({.max_memory = 20'000'000});
+  const Grammar gnf = to_gnf(ring_of_left_corners(60), budget);
+  EXPECT_GT(gnf.rule_count(), 200'000U);
+  EXPECT_TRUE(is_gnf(gnf));
+  // All that comes before the substitution would fit.
+  Budget larger({.max_memory = 2'000'000'000});
+  EXPECT_THAT([&] { to_gnf(ring_of_left_corners(1000), larger); }, ThrowsMessage<Error>(HasSubstr("needs at least")));
+}
+
+// Most passes skip the search for a rule that they have made already.
+TEST(Forms, HaveNoRuleTwice) {
+  std::mt19937 random(9);
+  for (int round = 0; round < 200; ++round) {
+    const Grammar grammar = varied_grammar(random);
+    Budget budget;
+    for (const Grammar& result :
+         {to_cnf(grammar, budget), to_cnf(grammar, budget, parse_pass_order("sipser")), to_gnf(grammar, budget),
+          without_left_recursion(grammar, budget), left_factored(grammar, budget)}) {
+      const RuleIndex index(result);
+      for (const RuleId id : result.rules()) {
+        ASSERT_EQ(index.find(result.rule(id).head, result.rule(id).body).value, id.value) << show(grammar);
+      }
     }
   }
 }

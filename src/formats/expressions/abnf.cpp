@@ -17,7 +17,7 @@ void begin_rule(Syntax& syntax, std::string_view name) {
 // "text", %i"text" or %s"text".
 void push_string(Syntax& syntax, std::string_view matched) {
   const bool exact = matched.starts_with("%s") || matched.starts_with("%S");
-  syntax.push_literal(matched, std::string(Syntax::inside(matched.substr(matched.find('"')))), !exact);
+  syntax.push_literal(matched, Syntax::inside(matched.substr(matched.find('"'))), !exact);
 }
 
 // %x41, %x41-5A or %x41.42.43.
@@ -28,7 +28,7 @@ void push_numbers(Syntax& syntax, std::string_view matched) {
     const std::size_t dash = piece.find('-');
     const char32_t first = syntax.read_code_point(piece.substr(0, dash), base);
     const char32_t last = dash == std::string_view::npos ? first : syntax.read_code_point(piece.substr(dash + 1), base);
-    syntax.push_characters(piece, CharSet(std::vector{syntax.make_range(piece, first, last)}));
+    syntax.push_range(piece, first, last);
     rest.remove_prefix(piece.size() + 1);
   }
   syntax.make_sequence(matched);
@@ -75,12 +75,11 @@ struct Element
           seq<one<'('>, Nested<Alternation>, Expect<seq<Gap, one<')'>>, "expected ')'">>,
           On<&Syntax::make_option, one<'['>, Nested<Alternation>, Expect<seq<Gap, one<']'>>, "expected ']'">>> {};
 struct Repeat : sor<seq<star<digit>, one<'*', '#'>, star<digit>>, plus<digit>> {};
-struct Repetition : sor<Element, On<apply_repeat, Repeat, star<Blank>,
-                                    Expect<Element, "expected what is to be repeated; in ABNF the '*' comes first">>> {
-};
-struct Concatenation : On<&Syntax::make_sequence,
-                          Expect<plus<Gap, Repetition>,
-                                 R"(expected a name, a "string" or a value such as %x41; the empty word is "")">> {};
+struct Item : sor<Element, On<apply_repeat, Repeat, star<Blank>,
+                              Expect<Element, "expected what is to be repeated; in ABNF the '*' comes first">>> {};
+struct Concatenation
+    : On<&Syntax::make_sequence,
+         Expect<plus<Gap, Item>, R"(expected a name, a "string" or a value such as %x41; the empty word is "")">> {};
 struct Alternation
     : On<&Syntax::make_choice, Concatenation, star<Gap, sor<one<'/'>, On<warn_of_bar, one<'|'>>>, Concatenation>> {};
 

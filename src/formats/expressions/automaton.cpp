@@ -217,6 +217,7 @@ class Determiniser {
 }  // namespace
 
 void Allowance::spend(std::size_t steps) {
+  reading_.poll(steps);
   spent_ += steps;
   if (spent_ > kDifferenceSteps)
     throw DifferenceFault{"this difference needs too many rules; exclude something simpler"};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,11 +19,14 @@ struct DifferenceFault {
 // Determinising is exponential at worst and the product cubic, so all the differences of a grammar share an allowance.
 class Allowance {
  public:
+  explicit Allowance(const Reading& reading) : reading_(reading) {}
+
   // Throws a DifferenceFault when it is spent.
   void spend(std::size_t steps);
 
  private:
   static constexpr std::size_t kDifferenceSteps = 20'000'000;
+  const Reading& reading_;
   std::size_t spent_ = 0;
 };
 

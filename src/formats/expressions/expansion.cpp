@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/components.h"
@@ -15,6 +16,7 @@ namespace {
 // Over tokens, a class such as [a-z] is a choice among its characters.
 constexpr std::size_t kLargestClassOfTokens = 256;
 constexpr std::size_t kMostNamesListed = 8;
+constexpr std::size_t kLongestProseShown = 60;
 
 GrammarTraits traits_for(const Syntax& main) {
   const ReadOptions& options = main.reading().options();
@@ -33,10 +35,7 @@ class Expander {
         queued_(names.rules().size()) {}
 
   Grammar expand() && {
-    std::vector<NameId> own_rules;
-    for (const Definition& definition : main_.definitions()) own_rules.push_back(names_.find(main_, definition.name));
-    // The user's own rules have first pick of the names.
-    for (const NameId name : own_rules) symbol_of(name);
+    const std::vector<NameId> own_rules = name_own_rules();
     const SymbolId start = use(find_start());
     expand_queued();
     note_doubtful_start(own_rules);
@@ -47,7 +46,7 @@ class Expander {
     warn_of_missing();
     expand_differences();
 
-    GrammarBuilder builder = rules_.assemble(heads_);
+    GrammarBuilder builder = rules_.assemble(heads_, main_.reading());
     const SymbolId assembled_start = builder.nonterminal(rules_.symbols().name(start));
     return main_.reading().finish(std::move(builder), assembled_start);
   }
@@ -67,10 +66,22 @@ class Expander {
     bool reachable;
   };
 
+  // They have first pick of the names.
+  std::vector<NameId> name_own_rules() {
+    std::vector<NameId> own_rules;
+    for (const Definition& definition : main_.definitions()) {
+      const NameId name = names_.find(main_, definition.key);
+      if (!symbols_[name].valid()) own_rules.push_back(name);
+      symbol_of(name);
+      main_.reading().poll();
+    }
+    return own_rules;
+  }
+
   NameId find_start() const {
     const std::optional<std::string>& wanted = main_.reading().options().start;
     if (main_.definitions().empty()) main_.fail(main_.reading().text(), "there is no rule here");
-    if (!wanted && main_.format() != Format::gbnf) return names_.find(main_, main_.definitions().front().name);
+    if (!wanted && main_.format() != Format::gbnf) return names_.find(main_, main_.definitions().front().key);
     const std::string name = wanted.value_or("root");
     for (const std::string& spelling : {name, '<' + name + '>'}) {
       if (const NameId start = names_.find(main_, spelling); start.valid()) return start;
@@ -83,26 +94,25 @@ class Expander {
   // Many standards list their rules from the bottom up, or by the alphabet.
   void note_doubtful_start(const std::vector<NameId>& own_rules) const {
     if (main_.reading().options().start || main_.format() == Format::gbnf) return;
-    const std::set<NameId> all(own_rules.begin(), own_rules.end());
-    const auto reached =
-        static_cast<std::size_t>(std::ranges::count_if(all, [this](NameId name) -> bool { return queued_[name]; }));
-    if (2 * reached >= all.size()) return;
+    const auto reached = static_cast<std::size_t>(
+        std::ranges::count_if(own_rules, [this](NameId name) -> bool { return queued_[name]; }));
+    if (2 * reached >= own_rules.size()) return;
     const Definition& first = main_.definitions().front();
     main_.reading().note(
         main_.reading().offset_of(first.place),
         fmt::format(
             "the start symbol is {}, the first rule, which reaches only {} of the {} rules; --start NAME picks another",
-            quote(first.name), reached, all.size()));
+            quote(first.name()), reached, own_rules.size()));
   }
 
   NearestName nearest_to(std::string_view name) const {
     NearestName nearest(name);
-    for (const NamedRule& rule : names_.rules()) nearest.consider(rule.first->name);
+    for (const NamedRule& rule : names_.rules()) nearest.consider(rule.first->place);
     return nearest;
   }
 
   SymbolId symbol_of(NameId name) {
-    if (!symbols_[name].valid()) heads_.push_back(symbols_[name] = rules_.visible(names_.rules()[name].first->name));
+    if (!symbols_[name].valid()) heads_.push_back(symbols_[name] = rules_.visible(names_.rules()[name].first->name()));
     return symbols_[name];
   }
 
@@ -116,45 +126,63 @@ class Expander {
     for (; expanded_ < queue_.size(); ++expanded_) {
       user_ = queue_[expanded_];
       Bodies bodies;
+      bodies.reserve(names_.rules()[user_].parts.size());
       for (const NamedRule::Part& part : names_.rules()[user_].parts) {
         file_ = part.file;
-        std::ranges::move(alternatives_of(part.body), std::back_inserter(bodies));
+        add_alternatives(part.body, bodies);
       }
       rules_.define(symbols_[user_], std::move(bodies));
     }
   }
 
-  Bodies alternatives_of(ExpressionId id) {
+  void add_alternatives(ExpressionId id, Bodies& bodies) {
     const Expression& expression = (*file_)[id];
-    if (expression.kind != Kind::choice) return {body_of(id)};
+    for (const ExpressionId part : expression.kind == Kind::choice ? file_->parts(expression) : std::span(&id, 1)) {
+      const std::size_t begin = open_symbols_.size();
+      append(part);
+      const std::span<const SymbolId> body = std::span(open_symbols_).subspan(begin);
+      bodies.emplace_back(body.begin(), body.end());
+      open_symbols_.resize(begin);
+    }
+  }
+
+  Bodies alternatives_of(ExpressionId id) {
     Bodies bodies;
-    for (const ExpressionId part : expression.parts) bodies.push_back(body_of(part));
+    add_alternatives(id, bodies);
     return bodies;
   }
 
-  Body body_of(ExpressionId id) {
+  void append(SymbolId symbol) { open_symbols_.push_back(symbol); }
+  void append(const Body& body) { open_symbols_.insert(open_symbols_.end(), body.begin(), body.end()); }
+
+  void append(ExpressionId id) {
+    main_.reading().poll();
     const Expression& expression = (*file_)[id];
     switch (expression.kind) {
       case Kind::characters:
-        return {expand_characters(expression)};
+        append(expand_characters(expression));
+        break;
       case Kind::literal:
-        return over_characters() ? spell_literal(expression) : cut_literal(expression.text);
+        over_characters() ? append_characters(expression) : append(cut_literal(file_->text(expression)));
+        break;
       case Kind::name:
       case Kind::prose:
-        return {expand_reference(expression)};
-      case Kind::choice:
-        return rules_.choice(alternatives_of(id));
-      case Kind::repetition:
-        if (expression.most == 0) return {};
-        return rules_.repetition(alternatives_of(expression.parts.front()), expression.least, expression.most);
-      case Kind::difference:
-        return {defer_difference(expression)};
-      case Kind::sequence:
+        append(expand_reference(expression));
         break;
+      case Kind::sequence:
+        for (const ExpressionId part : file_->parts(expression)) append(part);
+        break;
+      case Kind::choice:
+        append(rules_.choice(alternatives_of(id)));
+        break;
+      case Kind::repetition:
+        if (const auto [part, least, most] = file_->bounds(expression); most > 0) {
+          append(rules_.repetition(alternatives_of(part), least, most));
+        }
+        break;
+      case Kind::difference:
+        append(defer_difference(expression));
     }
-    Body body;
-    for (const ExpressionId part : expression.parts) std::ranges::copy(body_of(part), std::back_inserter(body));
-    return body;
   }
 
   Tokenization tokenization() const { return rules_.symbols().traits().tokenization; }
@@ -162,16 +190,16 @@ class Expander {
   SymbolId nothing() { return rules_.as_symbol({}); }
 
   SymbolId expand_characters(const Expression& expression) {
-    if (over_characters()) {
-      const CharSet chars =
-          tokenization() == Tokenization::bytes ? expression.chars & CharSet(0, 0xFF) : expression.chars;
-      return chars.empty() ? nothing() : rules_.terminal(chars);
-    }
+    const CharSet& chars = file_->chars(expression);
+    const auto terminal = [this](const CharSet& set) { return set.empty() ? nothing() : rules_.terminal(set); };
+    if (tokenization() == Tokenization::bytes) return terminal(chars & CharSet(0, 0xFF));
+    if (over_characters()) return terminal(chars);
     Bodies tokens;
-    for (const CharSet::Range& range : expression.chars.ranges()) {
+    for (const CharSet::Range& range : chars.ranges()) {
       for (char32_t code_point = range.first; code_point <= range.last; ++code_point) {
         if (tokens.size() == kLargestClassOfTokens) {
-          file_->fail(expression.place, "this class is too large to be a choice of tokens; leave out --tokens");
+          file_->reading().fail(expression.offset,
+                                "this class is too large to be a choice of tokens; leave out --tokens");
         }
         tokens.push_back(cut_literal(to_utf8(code_point)));
       }
@@ -179,18 +207,15 @@ class Expander {
     return rules_.as_symbol(std::move(tokens));
   }
 
-  Body spell_literal(const Expression& literal) {
-    Body body;
-    for (std::size_t at = 0; at < literal.text.size();) {
-      const auto [code_point, size] = tokenization() == Tokenization::bytes
-                                          ? Decoded{static_cast<unsigned char>(literal.text[at]), 1}
-                                          : decode(literal.text, at);
-      const bool has_cases = literal.any_case && code_point < 0x80 && is_letter(code_point);
-      body.push_back(
-          rules_.terminal(has_cases ? CharSet(code_point) | CharSet(code_point ^ ' ') : CharSet(code_point)));
+  void append_characters(const Expression& literal) {
+    const std::string_view text = file_->text(literal);
+    for (std::size_t at = 0; at < text.size();) {
+      const auto [code_point, size] =
+          tokenization() == Tokenization::bytes ? Decoded{static_cast<unsigned char>(text[at]), 1} : decode(text, at);
+      append(rules_.character(code_point, literal.any_case));
+      main_.reading().poll();
       at += size;
     }
-    return body;
   }
 
   Body cut_literal(std::string_view text) {
@@ -208,9 +233,9 @@ class Expander {
   SymbolId expand_reference(const Expression& reference) {
     const bool is_prose = reference.kind == Kind::prose;
     const NameId name =
-        is_prose ? names_.find_cited(*file_, reference.text, user_) : names_.find(*file_, reference.text);
+        is_prose ? names_.find_cited(*file_, reference, user_) : names_.find(*file_, Syntax::key(reference));
     if (name.valid()) return use(name);
-    if (!is_prose && !over_characters()) return rules_.as_symbol({cut_literal(reference.text)});
+    if (!is_prose && !over_characters()) return rules_.as_symbol({cut_literal(file_->name(Syntax::key(reference)))});
     if (reachable_ || !is_prose) missing_.push_back({file_, &reference, user_});
     return nothing();
   }
@@ -220,8 +245,9 @@ class Expander {
     std::set<std::string> known;
     for (const Use& use : missing_) {
       const bool is_prose = use.expression->kind == Kind::prose;
-      const std::string& name = is_prose ? names_.rules()[use.user].first->name : use.expression->text;
-      const bool is_new = known.insert(use.file->key_of(name)).second;
+      const std::string name =
+          is_prose ? names_.rules()[use.user].first->name() : use.file->name(Syntax::key(*use.expression));
+      const bool is_new = known.insert(name).second;
       if (is_new && known.size() > first && listed.size() < kMostNamesListed) listed.push_back(quote(name));
     }
     if (const std::size_t rest = known.size() - first - listed.size(); rest > 0)
@@ -234,28 +260,28 @@ class Expander {
     std::string message;
     if (expression->kind == Kind::prose) {
       message = fmt::format("{} has prose, {}, which cannot be parsed; give a grammar that defines it with --with FILE",
-                            quote(names_.rules()[user].first->name), abbreviate(expression->place, 60));
+                            quote(names_.rules()[user].first->name()),
+                            abbreviate(file->text(*expression), kLongestProseShown));
     } else {
+      const std::string name = file->name(Syntax::key(*expression));
       const bool is_ebnf = file->format() == Format::ebnf || file->format() == Format::iso_ebnf;
-      message = fmt::format("{} is not defined; give a grammar that defines it with --with FILE{}{}",
-                            quote(expression->text), is_ebnf ? ", or say --tokens words if it is a token" : "",
-                            nearest_to(expression->text).suggestion());
+      message = fmt::format("{} is not defined; give a grammar that defines it with --with FILE{}{}", quote(name),
+                            is_ebnf ? ", or say --tokens words if it is a token" : "", nearest_to(name).suggestion());
     }
     if (const std::string others = list_missing(1); !others.empty()) message += "\nalso missing: " + others;
-    file->fail(expression->place, std::move(message));
+    file->reading().fail(expression->offset, std::move(message));
   }
 
   void warn_of_missing() const {
     if (missing_.empty()) return;
-    Reading& reading = missing_.front().file->reading();
-    reading.warn(
-        reading.offset_of(missing_.front().expression->place),
+    missing_.front().file->reading().warn(
+        missing_.front().expression->offset,
         fmt::format("not defined, but used only in rules that the start symbol does not reach: {}", list_missing(0)));
   }
 
   SymbolId defer_difference(const Expression& expression) {
-    const SymbolId kept = rules_.as_symbol(alternatives_of(expression.parts[0]));
-    const SymbolId excluded = rules_.as_symbol(alternatives_of(expression.parts[1]));
+    const SymbolId kept = rules_.as_symbol(alternatives_of(file_->parts(expression).front()));
+    const SymbolId excluded = rules_.as_symbol(alternatives_of(file_->parts(expression).back()));
     const auto [entry, fresh] = known_differences_.try_emplace({kept, excluded});
     if (fresh) {
       // For now, a body that only says what it depends on.
@@ -271,7 +297,7 @@ class Expander {
     const Components<SymbolId> components = rules_.components();
     std::ranges::stable_sort(differences_, {},
                              [&](const Difference& difference) { return components.of[difference.symbol]; });
-    Allowance allowance;
+    Allowance allowance(main_.reading());
     for (const Difference& difference : differences_) {
       try {
         if (components.cyclic[components.of[difference.symbol]]) {
@@ -280,9 +306,8 @@ class Expander {
         rules_.define(difference.symbol, subtract(rules_, difference.kept, difference.excluded, allowance));
       } catch (const DifferenceFault& fault) {
         const auto& [file, expression, user] = difference.use;
-        if (difference.reachable) file->fail(expression->place, fault.message);
-        file->reading().warn(file->reading().offset_of(expression->place),
-                             fault.message + "; it is left to match nothing");
+        if (difference.reachable) file->reading().fail(expression->offset, fault.message);
+        file->reading().warn(expression->offset, fault.message + "; it is left to match nothing");
         rules_.define(difference.symbol, {});
       }
     }
@@ -300,6 +325,7 @@ class Expander {
   NameId user_;
   const Syntax* file_ = nullptr;
   bool reachable_ = true;
+  std::vector<SymbolId> open_symbols_;  // of the unfinished bodies, the innermost last
   std::vector<Use> missing_;
   std::vector<Difference> differences_;
   std::map<std::pair<SymbolId, SymbolId>, SymbolId> known_differences_;

@@ -31,13 +31,13 @@ void push_string(Syntax& syntax, std::string_view matched) {
     // An escape names a code point or, with --bytes, an octet; as a literal it would be encoded.
     if (rest.front() == '\\' && code_point >= 0x80) {
       syntax.push_literal(rest, std::exchange(text, {}));
-      syntax.push_characters(rest, CharSet(std::vector{syntax.make_range(rest, code_point, code_point)}));
+      syntax.push_range(rest, code_point, code_point);
     } else {
       text += rest.front() == '\\' ? to_utf8(code_point) : std::string(rest.substr(0, size));
     }
     rest.remove_prefix(size);
   }
-  syntax.push_literal(matched, std::move(text));
+  syntax.push_literal(matched, text);
   syntax.make_sequence(matched);
 }
 

@@ -1,7 +1,7 @@
 // Parses the EBNF in which `[ ]` is an option and `{ }` a repetition: ISO 14977, Wirth's, and that of compiler courses.
 //
 // ISO puts commas between symbols and allows blanks in names, and the others put blanks between symbols. A file is
-// parsed in the second way, and once more in the first if it turns out to have a comma.
+// parsed in the second way, and at its first comma the parse starts again in the first.
 #include "formats/expressions/syntax.h"
 #include "formats/peg.h"
 
@@ -18,7 +18,7 @@ class Parse : public Syntax {
 
   bool allows_blanks_in_names(std::string_view) const { return blanks_in_names_; }
   void notice_iso_style(std::string_view) { in_iso_style_ = true; }
-  bool in_iso_style() const { return in_iso_style_; }
+  bool must_start_again(std::string_view = {}) const { return in_iso_style_ && !blanks_in_names_; }
 
   void begin_rule(std::string_view name) {
     in_iso_style_ = in_iso_style_ || (!name.starts_with('<') && name.find(' ') != std::string_view::npos);
@@ -36,7 +36,13 @@ void push_empty(Syntax& syntax, std::string_view matched) { syntax.push_literal(
 void push_range(Syntax& syntax, std::string_view matched) {
   const char32_t first = decode(matched, 1).code_point;
   const char32_t last = decode(matched, code_point_start(matched, matched.size() - 2)).code_point;
-  syntax.push_characters(matched, CharSet(std::vector{syntax.make_range(matched, first, last)}));
+  syntax.push_range(matched, first, last);
+}
+
+// The standard prints its strings as ’this’, and so do word processors.
+void push_typeset_string(Syntax& syntax, std::string_view matched) {
+  constexpr std::size_t kMarkSize = std::string_view("’").size();
+  syntax.push_literal(matched, matched.substr(kMarkSize, matched.size() - 2 * kMarkSize));
 }
 
 // 3 * x.
@@ -75,12 +81,17 @@ struct Character : sor<QuotedCharacter<'"'>, QuotedCharacter<'\''>> {};
 struct Dots : sor<seq<two<'.'>, opt<one<'.'>>>, utf8::one<0x2026>> {};
 struct Range : seq<Character, star<Blank>, sor<Dots, seq<one<'|'>, Gap, Dots, Gap, one<'|'>>>, Gap, Character> {};
 
+template <char32_t kLeft, char32_t kRight>
+struct TypesetString : Closed<utf8::one<kLeft, kRight>, until<utf8::one<kLeft, kRight>, not_one<'\n'>>,
+                              "this quote is not closed on its line"> {};
+
 struct Choice;
 template <class Opening, class Closing, Message kMessage>
 struct Bracketed : seq<Opening, Nested<Choice>, Expect<seq<Gap, Closing>, kMessage>> {};
 struct Primary
     : sor<On<push_empty, Epsilon, not_at<Letter>>, On<&Syntax::push_name, Name>, On<push_range, Range>,
           On<&Syntax::push_quoted, sor<Quoted<'"'>, Quoted<'\''>, Quoted<'`'>>>,
+          On<push_typeset_string, sor<TypesetString<U'‘', U'’'>, TypesetString<U'“', U'”'>>>,
           On<&Syntax::push_prose, Closed<one<'?'>, until<one<'?'>>, "this special sequence has no closing '?'">>,
           seq<at<one<'['>, alnum, one<'-'>, alnum, sor<one<']'>, seq<alnum, one<'-'>>, one<'_'>>>,
               Fail<"here '[ ]' is an option; write a range as 'a' .. 'z'">>,
@@ -103,9 +114,9 @@ struct Rule
     : On<&Syntax::end_definition, On<&Parse::begin_rule, Head>,
          Expect<seq<Gap, Definer>, "expected '=' after the name of the rule">, Choice, opt<Gap, one<';', '.'>>> {};
 struct File
-    : seq<Gap, star<Rule, Gap>,
+    : seq<Gap, star<not_at<Holds<&Parse::must_start_again>>, Rule, Gap>,
           Expect<
-              eof,
+              sor<eof, Holds<&Parse::must_start_again>>,
               "this is not EBNF: expected a name, a \"string\", '|' or the end of the rule; a terminal needs quotes">> {
 };
 
@@ -116,7 +127,7 @@ Syntax parse_iso_ebnf(Reading& reading) {
   for (bool blanks_in_names = false;; blanks_in_names = true) {
     iso::Parse parse(reading, blanks_in_names);
     peg::parse_text<iso::File>(parse);
-    if (blanks_in_names || !parse.in_iso_style()) return parse;
+    if (!parse.must_start_again()) return parse;
   }
 }
 

@@ -5,8 +5,7 @@
 #pragma once
 
 #include <span>
-#include <string>
-#include <unordered_map>
+#include <string_view>
 #include <vector>
 
 #include "formats/expressions/syntax.h"
@@ -33,9 +32,10 @@ class Names {
 
   const IndexVector<NameId, NamedRule>& rules() const { return rules_; }
   // These give none if there is no such rule.
+  NameId find(const Syntax& file, KeyId key) const;
   NameId find(const Syntax& file, std::string_view name) const;
   // Of `<host>` or `<host, see [URI], Section 3.2.2>` within the rule `user`.
-  NameId find_cited(const Syntax& file, std::string_view prose, NameId user) const;
+  NameId find_cited(const Syntax& file, const Expression& citation, NameId user) const;
 
  private:
   void add_definition(const Syntax& file, const Definition& definition);
@@ -47,7 +47,7 @@ class Names {
 
   std::span<const Syntax> files_;
   const Syntax* core_;
-  std::vector<std::unordered_map<std::string, NameId>> scopes_;
+  std::vector<IndexVector<KeyId, NameId>> scopes_;
   IndexVector<NameId, NamedRule> rules_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/unicode.h"
 #include "formats/expressions/syntax.h"
 
 namespace cyk::expressions {
@@ -17,6 +18,12 @@ constexpr std::uint64_t kLargestSmallBound = 64;
 Body joined(Body left, const Body& right) {
   left.insert(left.end(), right.begin(), right.end());
   return left;
+}
+
+std::uint64_t hash_bodies(const Bodies& bodies) {
+  std::uint64_t hash = 0;
+  for (const Body& body : bodies) hash = hash_mix(hash, hash_rule({}, body));
+  return hash;
 }
 
 }  // namespace
@@ -40,13 +47,28 @@ SymbolId PlainRules::hidden(Bodies bodies) {
   return symbol;
 }
 
+SymbolId PlainRules::character(char32_t code_point, bool any_case) {
+  if (code_point >= 0x80) return terminal(CharSet(code_point));
+  SymbolId& known = ascii_terminals_[any_case ? 1 : 0][code_point];
+  if (!known.valid()) {
+    const char32_t other_case = any_case && is_letter(code_point) ? code_point ^ ' ' : code_point;
+    known = terminal(CharSet(code_point) | CharSet(other_case));
+  }
+  return known;
+}
+
+// Within `bodies`, none stands for the symbol itself, as in a loop.
 SymbolId PlainRules::shared(Bodies bodies) {
-  const auto [entry, fresh] = shared_.try_emplace(bodies);
-  if (!fresh) return entry->second;
-  entry->second = hidden();
-  for (Body& body : bodies) std::ranges::replace(body, SymbolId(), entry->second);
-  define(entry->second, std::move(bodies));
-  return entry->second;
+  const SymbolId fresh(symbols().symbol_count());
+  const SymbolId symbol = shared_.intern(hash_bodies(bodies), fresh, [&](SymbolId known) {
+    const auto unnamed = [known](SymbolId part) { return part == known ? SymbolId() : part; };
+    return std::ranges::equal(bodies_[known], bodies, [&](const Body& stored, const Body& wanted) {
+      return std::ranges::equal(stored, wanted, {}, unnamed);
+    });
+  });
+  if (symbol != fresh) return symbol;
+  for (Body& body : bodies) std::ranges::replace(body, SymbolId(), fresh);
+  return hidden(std::move(bodies));
 }
 
 Body PlainRules::choice(Bodies alternatives) {
@@ -127,26 +149,33 @@ Components<SymbolId> PlainRules::components() const {
   return find_components(Groups<SymbolId, SymbolId>(bodies_.size(), uses));
 }
 
-GrammarBuilder PlainRules::assemble(std::span<const SymbolId> heads) const {
+GrammarBuilder PlainRules::assemble(std::span<const SymbolId> heads, const Reading& reading) const {
   GrammarBuilder builder(symbols().traits());
+  std::size_t rule_count = 0;
+  for (const Bodies& bodies : bodies_) rule_count += bodies.size();
+  builder.reserve({.symbols = bodies_.size(), .rules = rule_count});
   IndexVector<SymbolId, SymbolId> copies(bodies_.size());
   for (const SymbolId head : heads) copies[head] = builder.copy_symbol(symbols().symbol(head));
+  std::vector<SymbolId> family;
+  const auto copy = [&](SymbolId symbol) {
+    if (copies[symbol].valid()) return copies[symbol];
+    Symbol renamed = symbols().symbol(symbol);
+    if (renamed.hidden) {
+      renamed.name = fmt::format("{}#{}", symbols().name(family.front()), family.size());
+      family.push_back(symbol);
+    }
+    return copies[symbol] = builder.copy_symbol(renamed);
+  };
+  Body copied;
   for (const SymbolId head : heads) {
-    std::vector<SymbolId> family{head};
-    const auto copy = [&](SymbolId symbol) {
-      if (copies[symbol].valid()) return copies[symbol];
-      Symbol renamed = symbols().symbol(symbol);
-      if (renamed.hidden) {
-        renamed.name = fmt::format("{}#{}", symbols().name(head), family.size());
-        family.push_back(symbol);
-      }
-      return copies[symbol] = builder.copy_symbol(renamed);
-    };
+    family = {head};
     for (std::size_t done = 0; done < family.size();) {
       const SymbolId member = family[done++];
-      for (Body body : bodies_[member]) {
-        std::ranges::transform(body, body.begin(), copy);
-        builder.add_rule(copies[member], body);
+      for (const Body& body : bodies_[member]) {
+        copied.resize(body.size());
+        std::ranges::transform(body, copied.begin(), copy);
+        builder.append_rule(copies[member], copied);
+        reading.poll(1 + body.size());
       }
     }
   }

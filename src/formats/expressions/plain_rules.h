@@ -3,13 +3,13 @@
 // Each way of matching an expression is exactly one derivation. Equal expressions share their nonterminal.
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <vector>
 
 #include "base/components.h"
-#include "grammar/builder.h"
+#include "formats/reading.h"
 
 namespace cyk::expressions {
 
@@ -29,6 +29,8 @@ class PlainRules {
   SymbolId hidden(Bodies bodies = {});
   SymbolId terminal(std::string_view word) { return added(symbols_.terminal(word)); }
   SymbolId terminal(const CharSet& chars) { return added(symbols_.terminal(chars)); }
+  // With `any_case`, an ASCII letter matches its other case too.
+  SymbolId character(char32_t code_point, bool any_case);
   void define(SymbolId head, Bodies bodies) { bodies_[head] = std::move(bodies); }
 
   // These give what matches any one of `alternatives`, once or from `least` to `most` times.
@@ -39,7 +41,7 @@ class PlainRules {
   // Of the graph from each head to the symbols of its bodies.
   Components<SymbolId> components() const;
   // The rules of `heads`, each followed by those of the hidden symbols that it is the first to need.
-  GrammarBuilder assemble(std::span<const SymbolId> heads) const;
+  GrammarBuilder assemble(std::span<const SymbolId> heads, const Reading& reading) const;
 
  private:
   SymbolId added(SymbolId symbol);
@@ -51,8 +53,8 @@ class PlainRules {
 
   GrammarBuilder symbols_;
   IndexVector<SymbolId, Bodies> bodies_;
-  // In a loop's key, none stands for the loop itself.
-  std::map<Bodies, SymbolId> shared_;
+  HashIndex<SymbolId> shared_;
+  std::array<std::array<SymbolId, 0x80>, 2> ascii_terminals_;  // by `any_case`, then by character
 };
 
 }  // namespace cyk::expressions

@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "formats/expressions/expansion.h"
+#include "formats/expressions/rex.h"
 #include "formats/readers.h"
 
 namespace cyk {
@@ -31,13 +32,16 @@ WSP = SP / HTAB
 // Files called .ebnf come in both families. Where both would do, `[ab]` is a class over characters and an option over
 // tokens. Where neither does, the fault that lies further on is the likelier one.
 Syntax parse_any_ebnf(Reading& reading) {
+  if (is_rex(reading.text())) return parse_w3c_ebnf(reading);
   const bool over_tokens = reading.options().tokens.has_value();
   try {
     return over_tokens ? parse_iso_ebnf(reading) : parse_w3c_ebnf(reading);
   } catch (const Error& first) {
+    if (first.fault() != Fault::grammar) throw;
     try {
       return over_tokens ? parse_w3c_ebnf(reading) : parse_iso_ebnf(reading);
     } catch (const Error& second) {
+      if (second.fault() != Fault::grammar) throw;
       const auto position = [](const Error& error) {
         return std::pair(error.diagnostic().place->line, error.diagnostic().place->column);
       };
@@ -66,7 +70,8 @@ Grammar read_expressions(Reading& reading) {
   files.push_back(parse(reading, reading.format()));
   bool has_abnf = reading.format() == Format::abnf;
   for (const Source& supplement : reading.options().supplements) {
-    const Format format = has_expressions(detect_format(supplement)) ? detect_format(supplement) : reading.format();
+    const Format named = detect_format(supplement);
+    const Format format = has_expressions(named) ? named : reading.format();
     files.push_back(parse(further_readings.emplace_back(supplement, reading), format));
     has_abnf = has_abnf || format == Format::abnf;
   }

@@ -3,39 +3,49 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "formats/reading.h"
+#include "formats/string_table.h"
 
 namespace cyk::expressions {
 
 using ExpressionId = Index<struct ExpressionTag>;
+// A name within one file, however it is spelled: ABNF ignores case, and ISO EBNF blanks.
+using KeyId = Index<struct NameKeyTag>;
 
 constexpr std::uint64_t kUnbounded = std::numeric_limits<std::uint64_t>::max();
 constexpr std::uint64_t kLargestCount = std::numeric_limits<std::uint32_t>::max();
 // Later stages recurse over an expression.
-constexpr std::uint32_t kDeepestExpression = 700;
+constexpr std::uint16_t kDeepestExpression = 700;
 
+// Small, since there is one for each symbol of a file. Its Syntax has what it consists of.
 struct Expression {
   enum class Kind : std::uint8_t { characters, literal, name, prose, sequence, choice, repetition, difference };
   Kind kind;
-  std::string_view place;  // in the file
-  std::string text;        // of a literal, a name or prose
-  std::vector<ExpressionId> parts;
-  CharSet chars;
-  std::uint64_t least = 0;  // of a repetition
-  std::uint64_t most = 0;
   bool any_case = false;  // of a literal's ASCII letters
-  std::uint32_t depth = 0;
+  std::uint16_t depth = 0;
+  std::uint32_t offset = 0;  // in the file
+  std::uint32_t first = 0;   // in the Syntax's table for its kind
+  std::uint32_t size = 0;
+};
+
+struct Repetition {
+  ExpressionId part;
+  std::uint64_t least;
+  std::uint64_t most;
 };
 
 struct Definition {
-  std::string name;
-  std::string_view place;
+  std::string_view place;  // its name, in the file
+  KeyId key;
   ExpressionId body;
   bool extends = false;  // as ABNF's `=/` does
+
+  std::string name() const;
 };
 
 // The actions take the text that the parser has matched, and leave one expression on the stack.
@@ -48,16 +58,30 @@ class Syntax {
   Format format() const { return format_; }
   const std::vector<Definition>& definitions() const { return definitions_; }
   const Expression& operator[](ExpressionId id) const { return expressions_[id]; }
-  // What two spellings of one name have in common.
-  std::string key_of(std::string_view name) const;
+  bool has_prose() const { return has_prose_; }
 
-  void push_name(std::string_view matched);
+  // None for a leaf.
+  std::span<const ExpressionId> parts(const Expression& expression) const;
+  const Repetition& bounds(const Expression& repetition) const { return repetitions_[repetition.first]; }
+  const CharSet& chars(const Expression& characters) const { return char_sets_[characters.first]; }
+  // Of a literal, or of prose with its marks.
+  std::string_view text(const Expression& leaf) const { return std::string_view(texts_).substr(leaf.first, leaf.size); }
+  static KeyId key(const Expression& name) { return KeyId(name.first); }
+
+  std::size_t key_count() const { return keys_.size(); }
+  // None if the file never mentions the name.
+  KeyId find_key(std::string_view name) const;
+  // As it is first spelled.
+  std::string name(KeyId key) const;
+
+  void push_name(std::string_view matched) { push_reference(matched, intern_key(matched, matched)); }
   // Between one mark on each side.
   void push_quoted(std::string_view matched);
   void push_prose(std::string_view matched);
   void push_any_character(std::string_view matched) { push_characters(matched, ~CharSet()); }
-  void push_literal(std::string_view place, std::string text, bool any_case = false);
+  void push_literal(std::string_view place, std::string_view text, bool any_case = false);
   void push_characters(std::string_view place, CharSet chars);
+  void push_range(std::string_view place, char32_t first, char32_t last);
 
   // Of all that was pushed within the match.
   void make_sequence(std::string_view matched) { collect(Expression::Kind::sequence, matched); }
@@ -72,7 +96,7 @@ class Syntax {
   // The last, `least` to `most` times, with commas and optional blanks between. Empty elements do not count.
   void make_list(std::string_view place, std::uint64_t least, std::uint64_t most);
 
-  void begin_definition(std::string_view name);
+  void begin_definition(std::string_view name) { definitions_.push_back({name, intern_key(name, name)}); }
   void mark_as_extension(std::string_view) { definitions_.back().extends = true; }
   void end_definition(std::string_view);
 
@@ -81,22 +105,42 @@ class Syntax {
   char32_t read_code_point(std::string_view digits, int base) const;
   CharSet::Range make_range(std::string_view place, char32_t first, char32_t last) const;
   [[noreturn]] void fail(std::string_view place, std::string message) const;
-  // Kept until the whole file has been parsed, since another dialect may be tried instead.
+  // Kept until the whole file has been parsed, since another dialect may be tried instead. `message` is a literal.
   void warn(std::string_view place, std::string_view message);
   void report_warnings() const;
 
   static std::string_view inside(std::string_view quoted) { return quoted.substr(1, quoted.size() - 2); }
 
- private:
-  ExpressionId add(Expression expression);
+ protected:
+  KeyId intern_key(std::string_view name, std::string_view spelling);
+  void push_reference(std::string_view place, KeyId key);
+  void push(ExpressionId id) { stack_.push_back(id); }
+  ExpressionId pop();
+  ExpressionId add_characters(std::string_view place, CharSet chars);
   ExpressionId add_repetition(std::string_view place, ExpressionId part, std::uint64_t least, std::uint64_t most);
+  ExpressionId add_compound(Expression::Kind kind, std::string_view place, std::span<const ExpressionId> parts);
+  ExpressionId add_sequence(std::string_view place, std::initializer_list<ExpressionId> parts) {
+    return add_compound(Expression::Kind::sequence, place, parts);
+  }
+
+  std::vector<Definition> definitions_;
+
+ private:
+  ExpressionId add(Expression::Kind kind, std::string_view place, std::size_t first, std::size_t size = 0);
+  ExpressionId add_text(Expression::Kind kind, std::string_view place, std::string_view text);
   void collect(Expression::Kind kind, std::string_view matched);
 
   Reading* reading_;
   Format format_;
   bool has_code_points_;  // as `#xA`, so that its author knows how to write a line feed
+  bool has_prose_ = false;
   IndexVector<ExpressionId, Expression> expressions_;
-  std::vector<Definition> definitions_;
+  std::vector<ExpressionId> parts_;
+  std::vector<Repetition> repetitions_;
+  std::vector<CharSet> char_sets_;
+  std::string texts_;
+  StringTable<KeyId> keys_;
+  IndexVector<KeyId, std::string_view> spellings_;
   std::vector<ExpressionId> stack_;
   std::vector<std::pair<std::string_view, std::string_view>> warnings_;
 };

@@ -1,7 +1,7 @@
-// Parses the EBNF of the XML recommendation and other W3C specifications, with their rule numbers and constraints.
-#include <unordered_set>
-
+// Parses the EBNF of the XML recommendation and other W3C specifications, with their rule numbers and constraints,
+// and what REx adds to it.
 #include "formats/expressions/character_class.h"
+#include "formats/expressions/rex.h"
 #include "formats/peg.h"
 
 namespace cyk::expressions {
@@ -18,11 +18,11 @@ Decoded read_character(const Syntax& syntax, std::string_view text) {
 
 void push_code_point(Syntax& syntax, std::string_view matched) {
   const char32_t code_point = read_character(syntax, matched).code_point;
-  syntax.push_characters(matched, CharSet(std::vector{syntax.make_range(matched, code_point, code_point)}));
+  syntax.push_range(matched, code_point, code_point);
 }
 
-struct Parse : Syntax {
-  using Syntax::Syntax;
+struct Parse : RexSyntax {
+  using RexSyntax::RexSyntax;
   void record_class(std::string_view matched) { classes.push_back(matched); }
 
   std::vector<std::string_view> classes;
@@ -30,8 +30,8 @@ struct Parse : Syntax {
 
 // Other notations write `[\n]` for a line feed, and `[sign]`, `[ a b ]` or `["-"]` for an option.
 void warn_of_other_notations(Parse& parse) {
-  std::unordered_set<std::string_view> heads;
-  for (const Definition& definition : parse.definitions()) heads.insert(definition.name);
+  IndexVector<KeyId, bool> defined(parse.key_count());
+  for (const Definition& definition : parse.definitions()) defined[definition.key] = true;
   for (const std::string_view matched : parse.classes) {
     const std::string_view inner = Syntax::inside(matched);
     for (const std::string_view escape : {"\\n", "\\t", "\\r", "\\d", "\\s", "\\w"}) {
@@ -45,7 +45,8 @@ void warn_of_other_notations(Parse& parse) {
     const bool padded = inner.front() == ' ' && inner.back() == ' ';
     const bool quoted =
         (inner.front() == '"' || inner.front() == '\'') && inner.find(inner.front(), 2) != std::string_view::npos;
-    if (padded || quoted || heads.contains(inner)) {
+    const KeyId name = parse.find_key(inner);
+    if (padded || quoted || (name.valid() && defined[name])) {
       parse.warn(matched, "this is read as a class of characters; for an option write ( )?, or say --from iso-ebnf");
     }
   }
@@ -57,15 +58,28 @@ struct Name : sor<BareName, seq<one<'<'>, list<BareName, one<' '>>, one<'>'>>> {
 struct Definer : string<':', ':', '='> {};
 struct Constraint : seq<one<'['>, star<Blank>, sor<istring<'w', 'f', 'c'>, istring<'v', 'c'>, istring<'n', 's', 'c'>>,
                         star<Blank>, one<':'>, until<one<']'>, not_one<'['>>> {};
-// Where some tools divide a grammar's tokens from its other rules.
-struct Divider : sor<TAO_PEGTL_STRING("@terminals"), TAO_PEGTL_STRING("<?TOKENS?>")> {};
+// Code for REx's parsers is in `<?java ... ?>`.
+struct Instruction : sor<On<&Parse::begin_tokens, TAO_PEGTL_STRING("<?TOKENS?>")>,
+                         Comment<Closed<string<'<', '?'>, until<string<'?', '>'>>, "this '<?' has no '?>'">>> {};
 struct LineComment : Comment<sor<two<'/'>, seq<one<'#'>, not_at<one<'x'>, xdigit>>>, RestOfLine> {};
 struct IsoComment : Comment<Closed<string<'(', '*'>, until<string<'*', ')'>>, "this comment is not closed">> {};
-struct Gap : star<sor<Space, BlockComment, IsoComment, LineComment, Constraint, Divider>> {};
+struct Remark : sor<On<&Parse::read_comment, BlockComment>, IsoComment, LineComment, Constraint, Instruction,
+                    TAO_PEGTL_STRING("@terminals")> {};
+struct Gap : star<sor<Space, seq<at<one<'/', '(', '#', '[', '<', '@'>>, Remark>>> {};
 
 // `[12]` or `[4a]`, with the rule's name on the same line.
 struct Number : seq<one<'['>, plus<sor<alnum, one<'.'>>>, one<']'>, star<Blank>> {};
-struct RuleStart : seq<opt<Number>, Name, Gap, Definer> {};
+struct String : sor<Quoted<'"'>, Quoted<'\''>> {};
+struct Class : Closed<one<'['>, until<one<']'>, not_one<'\n'>>, "this '[' has no ']' on its line"> {};
+
+struct InRex : Holds<&Parse::in_rex> {};
+struct InTokens : Holds<&Parse::in_tokens> {};
+struct Context : opt<one<'^'>, opt<BareName>> {};
+struct Token : seq<sor<Name, String>, Context> {};
+struct DeclarationStart : seq<sor<Token, Class>, Gap, sor<two<'<'>, two<'>'>, two<'\\'>, two<'='>>> {};
+struct Head : sor<Name, seq<InTokens, one<'.'>>> {};
+struct Shortest : seq<InTokens, Gap, one<'?'>> {};
+struct RuleStart : sor<seq<opt<Number>, Head, opt<Shortest>, Gap, Definer>, seq<InTokens, DeclarationStart>> {};
 
 // How XPath and XQuery cite a rule of another specification: `[http://www.w3.org/TR/REC-xml#NT-Char]XML`.
 struct Address
@@ -74,28 +88,38 @@ struct Citation : seq<On<&Syntax::push_prose, Address>, star<alpha>> {};
 
 struct Choice;
 struct Primary
-    : sor<On<&Syntax::push_name, Name>, On<&Syntax::push_quoted, sor<Quoted<'"'>, Quoted<'\''>>>,
+    : sor<On<&Parse::push_symbol, Name, opt<InRex, Context>>, On<&Parse::push_string, String, opt<InRex, Context>>,
           On<push_code_point, string<'#', 'x'>, plus<xdigit>>, Citation,
-          On<&Parse::record_class, On<push_class<read_character>, Closed<one<'['>, until<one<']'>, not_one<'\n'>>,
-                                                                         "this '[' has no ']' on its line">>>,
-          seq<one<'('>, Nested<Choice>, Expect<seq<Gap, one<')'>>, "expected ')'">>> {};
+          On<&Parse::record_class, On<push_class<read_character>, Class>>,
+          seq<one<'('>, Nested<Choice>, Expect<seq<Gap, one<')'>>, "expected ')'">>,
+          seq<InTokens, sor<On<&Syntax::push_any_character, one<'.'>>, On<&Parse::push_end_of_input, one<'$'>>>>> {};
 struct Item : seq<not_at<RuleStart>, Primary, star<Gap, On<&Syntax::apply_postfix, one<'?', '*', '+'>>>> {};
 struct Difference : seq<Item, star<Gap, On<&Syntax::make_difference, one<'-'>,
                                            Expect<seq<Gap, Item>, "expected what is to be excluded">>>> {};
 struct Sequence : On<&Syntax::make_sequence, star<Gap, Difference>> {};
-struct Choice : On<&Syntax::make_choice, Sequence, star<Gap, one<'|'>, Sequence>> {};
+struct Alternative : seq<Sequence, opt<InTokens, Gap, On<&Parse::ignore_lookahead, one<'&'>, Sequence>>> {};
+struct Choice : On<&Syntax::make_choice, Alternative, star<Gap, sor<one<'|'>, seq<InRex, one<'/'>>>, Alternative>> {};
 
-struct Rule : On<&Syntax::end_definition, opt<Number>, On<&Syntax::begin_definition, Name>,
-                 Expect<seq<Gap, Definer>, "expected '::=' after the name of the rule">, Choice, opt<Gap, one<';'>>> {};
-struct File : seq<Gap, star<Rule, Gap>,
+struct Declaration
+    : On<&Parse::ignore_declaration, InTokens, DeclarationStart, star<Gap, not_at<RuleStart>, sor<Token, Class>>> {};
+struct Rule
+    : On<&Parse::end_rule, opt<Number>, On<&Parse::begin_rule, Head>, opt<On<&Parse::mark_as_shortest, Shortest>>,
+         Expect<seq<Gap, Definer>, "expected '::=' after the name of the rule">, Choice, opt<Gap, one<';'>>> {};
+struct File : seq<Gap, star<sor<Declaration, Rule>, Gap>,
                   Expect<eof, "this is not W3C EBNF: expected a name, a 'string', a [class], '|' or the next rule">> {};
+
+Parse parse_with(Reading& reading, RexOutline outline) {
+  Parse parse(reading, std::move(outline));
+  parse_text<File>(parse);
+  return parse;
+}
 
 }  // namespace
 }  // namespace w3c
 
 Syntax parse_w3c_ebnf(Reading& reading) {
-  w3c::Parse parse(reading, Format::ebnf);
-  peg::parse_text<w3c::File>(parse);
+  w3c::Parse parse = w3c::parse_with(reading, {});
+  if (parse.in_rex()) return w3c::parse_with(reading, parse.outline());
   w3c::warn_of_other_notations(parse);
   return parse;
 }

@@ -17,8 +17,8 @@ std::string head_name(const Page& page, Text head) {
 
 HeadId intern_head(const Page& page, Text head, Draft& draft) {
   if (head == Text(&kEpsilon, 1)) page.fail(head, "ε is the empty word, and cannot be the head of a rule");
-  HeadId& id = draft.heads_by_text[head];
-  if (!id.valid()) id = draft.heads.add({head, head_name(page, head)});
+  const HeadId id = draft.heads_by_text.intern(head);
+  if (id.value == draft.heads.size()) draft.head_prefixes[head] = draft.heads.add({head, head_name(page, head)});
   return id;
 }
 
@@ -29,8 +29,7 @@ bool is_fraction_bar(Text body, std::size_t at) {
   return begin < at && end > at + 1 && character_at(body, begin - 1) == '[' && character_at(body, end) == ']';
 }
 
-std::vector<Text> split_body(Page& page, Text body, char32_t separator) {
-  std::vector<Text> parts;
+void split_body(Page& page, HeadId head, Text body, char32_t separator, Draft& draft) {
   std::size_t begin = 0;
   for (std::size_t at = 0, end = 0; (at = body.find(separator, end)) != kNowhere;) {
     end = skip_while(body, at, [separator](char32_t character) { return character == separator; });
@@ -41,17 +40,19 @@ std::vector<Text> split_body(Page& page, Text body, char32_t separator) {
       continue;
     }
     if (separator == '/') page.note(body.substr(at), "'/' is read as '|'; quote it if it is a terminal");
-    parts.push_back(trimmed(between(body, begin, at)));
+    draft.alternatives.push_back({head, trimmed(between(body, begin, at))});
+    page.poll();
     begin = end;
   }
-  parts.push_back(trimmed(body.substr(begin)));
-  return parts;
+  draft.alternatives.push_back({head, trimmed(body.substr(begin))});
+  page.poll();
 }
 
 std::size_t final_weight_begin(Text text) {
   if (text.ends_with(']') || text.ends_with(')')) return text.rfind(text.back() == ']' ? '[' : '(');
-  const std::size_t number =
-      skip_back_while(text, text.size(), [](char32_t character) { return is_one_of(character, U"0123456789.eE+-"); });
+  const std::size_t number = skip_back_while(text, text.size(), [](char32_t character) {
+    return is_decimal_digit(character) || is_one_of(character, U".eE+-");
+  });
   const std::size_t blanks = skip_back_while(text, number, is_blank);
   if (character_at(text, blanks - 1) == ':') return blanks - 1;
   return number == 0 || blanks < number ? number : kNowhere;
@@ -59,13 +60,14 @@ std::size_t final_weight_begin(Text text) {
 
 void set_weight(const Page& page, Alternative& alternative, Text written) {
   alternative.weight = read_weight(written);
-  if (alternative.weight < 0.0 && alternative.weight) page.fail(written, "a weight cannot be negative");
+  if (alternative.weight && *alternative.weight < 0) page.fail(written, "a weight cannot be negative");
 }
 
 void take_final_weights(Page& page, Draft& draft) {
   std::vector<Text> weights;
   const Alternative* without = nullptr;
   for (Alternative& alternative : draft.alternatives) {
+    page.poll();
     const std::size_t begin = final_weight_begin(alternative.text);
     if (begin != kNowhere) set_weight(page, alternative, alternative.text.substr(begin));
     if (alternative.weight) {
@@ -121,15 +123,16 @@ Draft split_alternatives(Page& page, const std::vector<WrittenRule>& rules) {
   std::vector<HeadId> heads;
   bool slash_in_head = false;
   for (const WrittenRule& rule : rules) {
+    page.poll();
     heads.push_back(intern_head(page, rule.start.head, draft));
     draft.has_bar = draft.has_bar || is_one_of('|', rule.body);
     slash_in_head = slash_in_head || is_one_of('/', rule.start.head);
   }
   draft.has_short_heads = std::ranges::all_of(draft.heads, is_short_name, &Head::text);
   const char32_t separator = draft.has_bar || slash_in_head || draft.heads.size() < rules.size() ? '|' : '/';
-  for (std::size_t i = 0; i < rules.size(); ++i) {
-    for (const Text text : split_body(page, rules[i].body, separator)) draft.alternatives.push_back({heads[i], text});
-  }
+  draft.alternatives.reserve(rules.size() +
+                             (draft.has_bar ? static_cast<std::size_t>(std::ranges::count(page.text(), '|')) : 0));
+  for (std::size_t i = 0; i < rules.size(); ++i) split_body(page, heads[i], rules[i].body, separator, draft);
   take_final_weights(page, draft);
   if (!weights_are_numbering(rules)) take_leading_weights(page, rules, draft);
   return draft;

@@ -1,5 +1,8 @@
 // Stage 1: takes out comments, code fences and LaTeX, and makes each quotation a single character.
-#include <map>
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/textbook/latex.h"
@@ -11,15 +14,57 @@ namespace {
 bool is_ascii_letter(char32_t character) { return character < 0x80 && is_letter(character); }
 bool is_quote_mark(char32_t character) { return character == '\'' || character == '"'; }
 
+// Outside LaTeX, these stay as they are and start nothing.
+constexpr std::array<bool, 0x80> kIsOrdinary = [] {
+  std::array<bool, 0x80> ordinary{};
+  std::fill(ordinary.begin() + ' ', ordinary.end(), true);
+  for (const char special : std::string_view("#/`~$'\"\\")) ordinary[special] = false;
+  ordinary['\n'] = true;
+  return ordinary;
+}();
+
+// Some lines at a time, so that a long text can be interrupted, and its ASCII stretches are only copied.
+PlainText plain_text_of(const Reading& reading) {
+  constexpr std::size_t kPieceBytes = 4096;
+  const std::string_view text = reading.text();
+  PlainText whole;
+  whole.chars.reserve(text.size());
+  whole.origins.reserve(text.size() + 1);
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    end = std::min(text.find('\n', begin + kPieceBytes), text.size());
+    const std::string_view piece = text.substr(begin, end - begin);
+    const std::size_t done = whole.chars.size();
+    if (std::ranges::all_of(piece, [](char byte) { return static_cast<signed char>(byte) >= 0; })) {
+      whole.chars.resize(done + piece.size());
+      std::ranges::copy(piece, whole.chars.data() + done);
+      whole.origins.resize(whole.chars.size());
+      std::iota(whole.origins.data() + done, whole.origins.data() + whole.chars.size(),
+                static_cast<std::uint32_t>(begin));
+    } else {
+      const PlainText plain = make_plain(piece);
+      whole.chars += plain.chars;
+      for (std::size_t i = 0; i < plain.chars.size(); ++i)
+        whole.origins.push_back(static_cast<std::uint32_t>(begin + plain.origins[i]));
+    }
+    reading.poll(piece.size());
+  }
+  whole.origins.push_back(static_cast<std::uint32_t>(text.size()));
+  return whole;
+}
+
+// It writes over the text that it has read: nothing grows by being cleaned.
 class Cleaner {
  public:
-  Cleaner(Reading& reading, const PlainText& source, bool latex)
-      : reading_(reading), source_(source), text_(source.chars), latex_(latex) {}
+  Cleaner(Reading& reading, bool latex)
+      : reading_(reading), source_(plain_text_of(reading)), text_(source_.chars), latex_(latex) {}
 
   // Stops early, with false, if the text was taken for plain and has a LaTeX arrow.
   bool scan() {
     while (at_ < text_.size() && !met_latex_arrow_) {
-      if (skip_comment() || skip_wrapping() || take_quotation() || (latex_ && take_latex())) continue;
+      reading_.poll();
+      if ((!latex_ && take_ordinary()) || skip_comment() || skip_wrapping() || take_quotation() ||
+          (latex_ && take_latex()))
+        continue;
       if (text_[at_] == '\\') inspect_backslash();
       emit(plain_space(text_[at_]));
       ++at_;
@@ -39,14 +84,16 @@ class Cleaner {
     if (bare_brace_)
       reading_.note(*bare_brace_,
                     "a brace that belongs to no LaTeX command is read as a character; take it out if it only groups");
-    out_.origins.push_back(source_.origins.back());
-    return {reading_, std::move(out_), std::move(quotations_), latex_};
+    source_.origins[emitted_] = source_.origins.back();
+    source_.origins.resize(emitted_ + 1);
+    source_.chars.resize(emitted_);
+    return {reading_, std::move(source_), std::move(quotations_), latex_};
   }
 
  private:
   char32_t ahead(std::size_t distance = 0) const { return character_at(text_, at_ + distance); }
   bool at_text(Text text) const { return text_.substr(at_).starts_with(text); }
-  char32_t last_emitted() const { return out_.chars.empty() ? U'\n' : out_.chars.back(); }
+  char32_t last_emitted() const { return emitted_ == 0 ? U'\n' : text_[emitted_ - 1]; }
 
   static char32_t plain_space(char32_t character) {
     if (is_one_of(character, U"\n\u0085\u2028\u2029")) return '\n';
@@ -57,8 +104,26 @@ class Cleaner {
     if (latex_ && is_blank(character) && (is_blank(last_emitted()) || after_opening_angle_)) return;
     after_opening_angle_ = false;
     if (!is_blank(character)) last_mark_ = character;
-    out_.chars += latex_ && character == '\t' ? ' ' : character;
-    out_.origins.push_back(source_.origins[at_]);
+    source_.chars[emitted_] = latex_ && character == '\t' ? ' ' : character;
+    source_.origins[emitted_++] = source_.origins[at_];
+  }
+
+  bool take_ordinary() {
+    constexpr std::size_t kLongestRun = 4096;
+    const std::size_t end = skip_while(text_.substr(0, at_ + kLongestRun), at_, [](char32_t character) {
+      return character < kIsOrdinary.size() && kIsOrdinary[character];
+    });
+    const std::size_t size = end - at_;
+    if (const std::size_t marks = skip_back_while(text_.substr(at_, size), size, is_blank); marks > 0)
+      last_mark_ = text_[at_ + marks - 1];
+    if (emitted_ < at_) {
+      std::copy(source_.chars.data() + at_, source_.chars.data() + end, source_.chars.data() + emitted_);
+      std::copy(source_.origins.data() + at_, source_.origins.data() + end, source_.origins.data() + emitted_);
+    }
+    emitted_ += size;
+    at_ = end;
+    reading_.poll(size / 4);
+    return size > 0;
   }
 
   bool skip_comment() {
@@ -145,11 +210,7 @@ class Cleaner {
     return true;
   }
 
-  char32_t intern(std::string_view quotation) {
-    const auto [entry, fresh] = known_quotations_.try_emplace(quotation, kFirstQuotation + quotations_.size());
-    if (fresh) quotations_.emplace_back(quotation);
-    return entry->second;
-  }
+  char32_t intern(std::string_view quotation) { return kFirstQuotation + quotations_.intern(quotation).value; }
 
   Text command_name() const {
     const std::size_t letters_end = skip_while(text_, at_ + 1, is_ascii_letter);
@@ -199,7 +260,7 @@ class Cleaner {
                                at_text(U"{\\sf") || at_text(U"{\\sc") || at_text(U"{\\em ");
     const bool font = std::exchange(after_font_, false) || switches_font;
     const bool visible = !font && ahead(1) != '}' && !is_one_of(last_emitted(), U"_^");
-    groups_.push_back({out_.chars.size(), visible, font});
+    groups_.push_back({emitted_, visible, font});
     if (!visible) return;
     if (!bare_brace_) bare_brace_ = source_.origins[at_];
     emit('{');
@@ -210,24 +271,21 @@ class Cleaner {
     if (!groups_.empty()) groups_.pop_back();
     if (group.visible) emit('}');
     // A word in a font of its own is a symbol of its own.
-    if (group.font && out_.chars.size() > group.begin + 1 && is_letter_or_digit(last_emitted()) &&
+    if (group.font && emitted_ > group.begin + 1 && is_letter_or_digit(last_emitted()) &&
         (is_letter_or_digit(ahead(1)) || (ahead(1) == '\\' && !text_.substr(at_).starts_with(U"}\\prime")))) {
       emit(' ');
     }
   }
 
   void take_command() {
-    const Text name = command_name();
+    const std::u32string name(command_name());
     const std::optional<LatexCommand> command = find_latex_command(name);
     if (!command) {
       reading_.fail(source_.origins[at_],
                     fmt::format("unknown LaTeX command {}; write the character itself, or a name in quotes",
                                 quote('\\' + to_utf8(name))));
     }
-    if (name == U"rangle" && last_emitted() == ' ') {
-      out_.chars.pop_back();
-      out_.origins.pop_back();
-    }
+    if (name == U"rangle" && last_emitted() == ' ') --emitted_;
     for (const char32_t character : command->text) emit(character);
     after_opening_angle_ = after_opening_angle_ || name == U"langle";
     at_ = std::min(at_ + 1 + name.size(), text_.size());
@@ -275,14 +333,13 @@ class Cleaner {
   };
 
   Reading& reading_;
-  const PlainText& source_;
+  PlainText source_;
   Text text_;
   bool latex_;
   std::size_t at_ = 0;
-  PlainText out_;
+  std::size_t emitted_ = 0;
   char32_t last_mark_ = '\n';  // the last character emitted that is not a blank
-  std::vector<std::string> quotations_;
-  std::map<std::string_view, char32_t> known_quotations_;
+  Quotations quotations_;
   std::vector<Group> groups_;
   Stretch wrapping_{kNowhere, kNowhere};  // the marks that close it
   std::optional<std::size_t> stray_command_;
@@ -298,9 +355,8 @@ class Cleaner {
 }  // namespace
 
 Page clean(Reading& reading) {
-  const PlainText source = make_plain(reading.text());
-  if (Cleaner plain(reading, source, false); plain.scan()) return std::move(plain).page();
-  Cleaner latex(reading, source, true);
+  if (Cleaner plain(reading, false); plain.scan()) return std::move(plain).page();
+  Cleaner latex(reading, true);
   latex.scan();
   return std::move(latex).page();
 }

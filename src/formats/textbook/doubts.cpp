@@ -1,6 +1,5 @@
 // Stage 9: warns where a bare terminal is more often a slip, or another notation, than what it seems.
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 #include "formats/textbook/stages.h"
@@ -13,14 +12,13 @@ bool is_name(const Token& token) { return !token.is_bare_terminal() || is_word_c
 
 void warn_of_missing_rules(Page& page, const Draft& draft) {
   std::vector<Text> names;
-  std::set<Text> known;
+  IndexVector<TerminalId, bool> known(draft.terminals.size());
   for (const Alternative& alternative : draft.alternatives) {
-    for (const Token& token : alternative.tokens) {
-      if (!token.is_bare_terminal()) continue;
+    for (const Token& token : draft.tokens_of(alternative)) {
+      if (!token.is_bare_terminal() || known[token.terminal]) continue;
+      known[token.terminal] = true;
       const bool in_angles = token.text.size() > 2 && token.text.front() == '<' && is_letter(token.text[1]);
-      if ((in_angles || std::ranges::any_of(token.text, is_upper)) && known.insert(token.text).second) {
-        names.push_back(token.text);
-      }
+      if (in_angles || std::ranges::any_of(token.text, is_upper)) names.push_back(token.text);
     }
   }
   if (names.size() == 1) {
@@ -33,7 +31,7 @@ void warn_of_missing_rules(Page& page, const Draft& draft) {
 }
 
 // `a, b, c`.
-bool is_comma_list(const std::vector<Token>& tokens) {
+bool is_comma_list(Tokens tokens) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (tokens[i].head.valid() || is_bare(tokens[i], U",") != (i % 2 == 1)) return false;
   }
@@ -49,7 +47,7 @@ Text final_number_in_brackets(Text text) {
 }
 
 // Whether token `i` is `[` or `{`, is a `*`, `+` or `?` that hangs on a symbol, or opens `(X)` beside another symbol.
-bool looks_like_ebnf(const std::vector<Token>& tokens, std::size_t i) {
+bool looks_like_ebnf(Tokens tokens, std::size_t i) {
   const Token& token = tokens[i];
   if (token.text == U"[" || token.text == U"{") return true;
   const bool touches_next = i + 1 < tokens.size() && touch(token, tokens[i + 1]);
@@ -62,7 +60,7 @@ bool looks_like_ebnf(const std::vector<Token>& tokens, std::size_t i) {
 }
 
 // In `a²` or `a^2`.
-bool starts_exponent(const Page& page, const std::vector<Token>& tokens, std::size_t i) {
+bool starts_exponent(const Page& page, Tokens tokens, std::size_t i) {
   const Text text = tokens[i].text;
   if (!touch(tokens[i - 1], tokens[i]) || text.size() > 1) return false;
   if (text == U"^")
@@ -117,8 +115,8 @@ void warn_of_weights(Page& page, const Draft& draft) {
 
 // `R -> R|R | RR`.
 void warn_of_bar_as_operator(Page& page, const Draft& draft) {
-  const auto is_own_head = [](const Alternative& alternative) {
-    return alternative.tokens.size() == 1 && alternative.tokens.front().head == alternative.head;
+  const auto is_own_head = [&](const Alternative& alternative) {
+    return alternative.token_count == 1 && draft.tokens_of(alternative).front().head == alternative.head;
   };
   const auto first =
       std::ranges::adjacent_find(draft.alternatives, [&](const Alternative& left, const Alternative& right) {
@@ -129,8 +127,7 @@ void warn_of_bar_as_operator(Page& page, const Draft& draft) {
             page.show(first->text));
 }
 
-void warn_of_terminal(Page& page, const Draft& draft, const Alternative& alternative, std::size_t i) {
-  const std::vector<Token>& tokens = alternative.tokens;
+void warn_of_terminal(Page& page, const Draft& draft, Tokens tokens, std::size_t i) {
   const Text text = tokens[i].text;
   if (text == U"/" && !draft.has_bar) {
     page.warn(text, "'/' is read as a terminal; write '|' between alternatives, or else quote it");
@@ -153,28 +150,28 @@ void warn_of_terminal(Page& page, const Draft& draft, const Alternative& alterna
 
 void warn_of_alternative(Page& page, const Draft& draft, const Alternative& alternative) {
   const Text text = alternative.text;
-  const bool all_bare =
-      !alternative.tokens.empty() && std::ranges::all_of(alternative.tokens, &Token::is_bare_terminal);
+  const Tokens tokens = draft.tokens_of(alternative);
+  page.poll(1 + tokens.size());
+  const bool all_bare = !tokens.empty() && std::ranges::all_of(tokens, &Token::is_bare_terminal);
   if (all_bare && (is_doubtful_alone(text) || describes_empty_word(text))) {
     page.warn(text, "{} is read as {}; write ε if the empty word is meant, or else quote it", page.show(text),
-              alternative.tokens.size() == 1 ? "a terminal" : "terminals");
+              tokens.size() == 1 ? "a terminal" : "terminals");
   }
-  if (const Text mark = alternative.tokens.empty() ? Text() : mark_beside_empty_word(text); !mark.empty()) {
+  if (const Text mark = tokens.empty() ? Text() : mark_beside_empty_word(text); !mark.empty()) {
     page.warn(mark,
               "{} beside ε is read as part of the same alternative; write '|' between alternatives, and '//' before a "
               "comment",
               page.show(mark));
   }
-  for (std::size_t i = 0; i < alternative.tokens.size(); ++i) {
-    if (alternative.tokens[i].is_bare_terminal()) warn_of_terminal(page, draft, alternative, i);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].is_bare_terminal()) warn_of_terminal(page, draft, tokens, i);
   }
   if (const Text number = final_number_in_brackets(text); !number.empty()) {
     page.warn(number, "{} is read as terminals; a weight needs a point, and a rule's number goes before it",
               page.show(number));
   }
-  if (is_comma_list(alternative.tokens)) {
-    page.warn(alternative.tokens[1].text,
-              "',' is read as a terminal; write '|' between alternatives, or else quote it");
+  if (is_comma_list(tokens)) {
+    page.warn(tokens[1].text, "',' is read as a terminal; write '|' between alternatives, or else quote it");
   }
   if (const std::size_t gap = std::min(text.find('\t'), text.find(U"   ")); gap != kNowhere) {
     const Text after = trimmed(text.substr(gap));

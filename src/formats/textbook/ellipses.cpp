@@ -1,5 +1,6 @@
 // Stage 5: fills in `0 | 1 | ... | 9` and `a | ... | z`.
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/textbook/stages.h"
@@ -73,8 +74,11 @@ void fill_ellipses(Page& page, Draft& draft) {
         !is_quotation(written[i + 1].text.front()) && std::ranges::all_of(names, &HeadId::valid, find_head);
     draft.alternatives.pop_back();
     for (const std::string& name : names) {
-      const Token token{text, all_heads ? find_head(name) : HeadId(), name, true};
-      draft.alternatives.push_back({written[i].head, text, std::nullopt, {token}, true});
+      draft.tokens.push_back(all_heads ? Token{text, find_head(name)}
+                                       : Token{text, {}, draft.terminals.intern(name), true});
+      draft.alternatives.push_back({.head = written[i].head, .text = text, .has_tokens = true});
+      draft.claim_tokens(draft.alternatives.back(), draft.tokens.size() - 1);
+      page.poll();
     }
     ++i;
   }

@@ -1,5 +1,7 @@
 #include "formats/textbook/page.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace cyk::textbook {
@@ -12,7 +14,7 @@ std::string Page::spell(Text part) const {
     if (character < 0x80) {
       spelled += static_cast<char>(character);
     } else {
-      spelled += is_quotation(character) ? '"' + quotation(character) + '"' : to_utf8(character);
+      spelled += is_quotation(character) ? '"' + std::string(quotation(character)) + '"' : to_utf8(character);
     }
   }
   return spelled;
@@ -36,7 +38,15 @@ std::string Page::show_some(const std::vector<Text>& parts) const {
 std::string Page::as_written(Text part) const {
   const std::size_t begin = offset_of(part);
   const std::string_view written = reading_.text().substr(begin, offset_of(part.substr(part.size())) - begin);
-  return !latex_ && make_plain(written).chars == part ? std::string(written) : spell(part);
+  std::string spelled = spell(part);
+  return latex_ || spelled == written || make_plain(written).chars != part ? std::move(spelled) : std::string(written);
+}
+
+void Page::report(Severity severity, Text place, fmt::string_view pattern, fmt::format_args args) {
+  if (!reported_.emplace(pattern.data(), pattern.size()).second) return;
+  std::string message = fmt::vformat(pattern, args);
+  severity == Severity::note ? reading_.note(offset_of(place), std::move(message))
+                             : reading_.warn(offset_of(place), std::move(message));
 }
 
 }  // namespace cyk::textbook

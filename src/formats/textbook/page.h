@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "formats/reading.h"
+#include "formats/string_table.h"
 #include "input/plain_text.h"
 
 namespace cyk::textbook {
@@ -53,15 +54,18 @@ inline Text trimmed(Text text) {
   return text.substr(0, skip_back_while(text, text.size(), is_blank_or_break));
 }
 
+using QuotationId = Index<struct QuotationTag>;
+using Quotations = StringTable<QuotationId>;
+
 class Page {
  public:
-  Page(Reading& reading, PlainText text, std::vector<std::string> quotations, bool latex)
+  Page(Reading& reading, PlainText text, Quotations quotations, bool latex)
       : reading_(reading), text_(std::move(text)), quotations_(std::move(quotations)), latex_(latex) {}
 
   Text text() const { return text_.chars; }
   // Overwrites a part with blanks.
   void erase(Text part);
-  const std::string& quotation(char32_t character) const { return quotations_[character - kFirstQuotation]; }
+  std::string_view quotation(char32_t character) const { return quotations_[QuotationId(character - kFirstQuotation)]; }
   // In UTF-8, with its quotations in quotes again.
   std::string spell(Text part) const;
   // For a message.
@@ -75,24 +79,34 @@ class Page {
   [[noreturn]] void fail(Text place, fmt::format_string<Args...> message, Args&&... args) const {
     reading_.fail(offset_of(place), fmt::format(message, std::forward<Args>(args)...));
   }
-  // Each kind of note and warning is given once, at its first place.
+  // Each kind of note and warning is given once, at its first place. `message` is a literal.
   template <class... Args>
   void note(Text place, fmt::format_string<Args...> message, Args&&... args) {
-    if (is_new(message)) reading_.note(offset_of(place), fmt::format(message, std::forward<Args>(args)...));
+    report(Severity::note, place, pattern_of(message), fmt::make_format_args(args...));
   }
   template <class... Args>
   void warn(Text place, fmt::format_string<Args...> message, Args&&... args) {
-    if (is_new(message)) reading_.warn(offset_of(place), fmt::format(message, std::forward<Args>(args)...));
+    report(Severity::warning, place, pattern_of(message), fmt::make_format_args(args...));
   }
+  void poll(std::size_t work = 1) const { reading_.poll(work); }
 
  private:
   std::size_t index_of(Text part) const { return static_cast<std::size_t>(part.data() - text_.chars.data()); }
   std::size_t offset_of(Text part) const { return text_.origins[index_of(part)]; }
-  bool is_new(fmt::string_view message) { return reported_.emplace(message.data(), message.size()).second; }
+  void report(Severity severity, Text place, fmt::string_view pattern, fmt::format_args args);
+
+  // fmt 9 has only the conversion, which fmt 12 deprecates.
+  static fmt::string_view pattern_of(const auto& message) {
+    if constexpr (requires { message.get(); }) {
+      return message.get();
+    } else {
+      return message;
+    }
+  }
 
   Reading& reading_;
   PlainText text_;
-  std::vector<std::string> quotations_;
+  Quotations quotations_;
   bool latex_;
   std::set<std::string_view> reported_;
 };

@@ -17,6 +17,8 @@ struct OpenBracket {
 };
 
 void refuse_bar_in_brackets(const Page& page, Text body) {
+  page.poll(body.size());
+  if (!is_one_of('|', body)) return;
   std::vector<OpenBracket> open;
   for (std::size_t at = 0; at < body.size(); ++at) {
     if (const std::size_t kind = kOpeningBrackets.find(body[at]); kind != kNowhere) {
@@ -46,9 +48,9 @@ void refuse_bare_operators(const Page& page, const Draft& draft) {
   const Token* first_operator = nullptr;
   bool quotes_punctuation = false;
   for (const Alternative& alternative : draft.alternatives) {
-    for (const Token& token : alternative.tokens) {
+    for (const Token& token : draft.tokens_of(alternative)) {
       if (token.head.valid()) continue;
-      const bool is_word = std::ranges::any_of(to_code_points(token.terminal), is_letter_or_digit);
+      const bool is_word = std::ranges::any_of(to_code_points(draft.terminals[token.terminal]), is_letter_or_digit);
       if (token.quoted) {
         quotes_punctuation = quotes_punctuation || !is_word;
       } else if (is_word) {
@@ -69,7 +71,7 @@ std::size_t range_end(const Page& page, const Draft& draft, Text text, std::size
   if (at + dash + 1 >= text.size() || (dash == 1 && text[at + 1] != '-')) return kNowhere;
   const auto end_point = [&](std::size_t i) {
     if (!is_quotation(text[i])) return text[i];
-    const std::string& quotation = page.quotation(text[i]);
+    const std::string_view quotation = page.quotation(text[i]);
     return quotation.size() == 1 ? static_cast<char32_t>(quotation.front()) : U' ';
   };
   const auto is_head = [&](std::size_t i) { return draft.heads_by_text.find(text.substr(i, 1)).valid(); };
@@ -106,6 +108,7 @@ void refuse_bars_in_brackets(const Page& page, const std::vector<WrittenRule>& r
 
 void refuse_other_notations(const Page& page, const Draft& draft) {
   for (const Alternative& alternative : draft.alternatives) {
+    page.poll();
     if (alternative.has_tokens) continue;
     const Text text = alternative.text;
     if (const std::size_t dots = text.find(U"..."); dots != kNowhere) {

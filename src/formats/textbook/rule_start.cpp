@@ -32,8 +32,9 @@ std::size_t word_head_end(Text text, std::size_t begin, Arrow arrow) {
   std::size_t depth = 0;
   std::size_t at = begin;
   for (; at < text.size() && !is_blank_or_break(text[at]); ++at) {
-    if (const auto match = arrow_at(text, at); match && match->arrow == arrow) break;
     const char32_t character = text[at];
+    if (is_word_character(character) && at - begin < kLongestHead) continue;
+    if (const auto match = arrow_at(text, at); match && match->arrow == arrow) break;
     if (at - begin == kLongestHead || character == '|' || is_quotation(character)) return kNowhere;
     const bool subscript = at > begin && text[at - 1] == '_';
     if (character == '[' || (character == '{' && subscript)) {
@@ -95,6 +96,7 @@ bool is_label(Text text, const RuleStart& start) {
 std::optional<RuleStart> find_first_rule_among(const Page& page, bool strong) {
   const Text text = page.text();
   for (std::size_t at = 0; at < text.size(); ++at) {
+    page.poll();
     const std::optional<ArrowMatch> match = arrow_at(text, at);
     if (!match || is_strong(match->arrow) != strong) continue;
     const bool opens_line = starts_line(text, at);
@@ -153,7 +155,9 @@ std::size_t angle_name_end(Text text, std::size_t at) {
 
 std::size_t list_mark_end(Text text, std::size_t at) {
   const char32_t first = character_at(text, at);
-  if (is_one_of(first, kBullets) || (is_one_of(first, U"-*+>") && is_blank(character_at(text, at + 1)))) return at + 1;
+  if ((first >= 0x80 && is_one_of(first, kBullets)) ||
+      (is_one_of(first, U"-*+>") && is_blank(character_at(text, at + 1))))
+    return at + 1;
   const std::size_t label = first == '(' ? at + 1 : at;
   const std::size_t end = label_end(text, label);
   const char32_t closing = character_at(text, end);

@@ -1,5 +1,6 @@
 // Stage 3: finds where each rule begins and ends, and sets the title and the punctuation aside.
 #include <algorithm>
+#include <utility>
 
 #include "formats/textbook/stages.h"
 
@@ -12,7 +13,10 @@ class RuleFinder {
 
   std::vector<WrittenRule> find() && {
     read_title();
-    for (std::size_t at = start_.body_begin; at < text_.size();) at = text_[at] == '\n' ? next_line(at) : step(at);
+    rules_.reserve(static_cast<std::size_t>(std::ranges::count(text_, '\n')) + 1);
+    for (std::size_t at = start_.body_begin; at < text_.size(); page_.poll()) {
+      at = text_[at] == '\n' ? next_line(at) : step(at);
+    }
     end_rule(text_.size());
     drop_final_punctuation();
     return std::move(rules_);
@@ -50,6 +54,12 @@ class RuleFinder {
 
   // These return where to go on.
   std::size_t step(std::size_t at) {
+    if (is_blank(text_[at])) return at + 1;
+    if (is_word_character(text_[at])) {
+      punctuated_ = false;
+      return skip_while(text_, at,
+                        [](char32_t character) { return is_word_character(character) || is_blank(character); });
+    }
     if (text_[at] == ',' || text_[at] == ';') {
       if (const std::optional<RuleStart> next = rule_start_at(text_, at + 1, start_.arrow)) {
         punctuated_ = true;
@@ -62,7 +72,7 @@ class RuleFinder {
       punctuated_ = true;
     } else if (const std::optional<ArrowMatch> match = arrow_after_name(at)) {
       refuse_misplaced_arrow(page_, at, match->size);
-    } else if (!is_blank(text_[at])) {
+    } else {
       punctuated_ = false;
     }
     return at + 1;

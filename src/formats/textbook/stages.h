@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@
 namespace cyk::textbook {
 
 using HeadId = Index<struct HeadTag>;
+using TerminalId = Index<struct TerminalTag>;
 
 struct Head {
   Text text;  // where it is first a head
@@ -20,12 +22,14 @@ struct Head {
 
 struct Token {
   Text text;
-  HeadId head;           // none for a terminal
-  std::string terminal;  // its name
+  HeadId head;  // it has one of these two
+  TerminalId terminal;
   bool quoted = false;
 
   bool is_bare_terminal() const { return !head.valid() && !quoted; }
 };
+
+using Tokens = std::span<const Token>;
 
 inline bool touch(const Token& left, const Token& right) {
   return left.text.data() + left.text.size() == right.text.data();
@@ -35,7 +39,8 @@ struct Alternative {
   HeadId head;
   Text text;  // without its weight
   std::optional<double> weight;
-  std::vector<Token> tokens;
+  std::uint32_t first_token = 0;
+  std::uint32_t token_count = 0;
   bool has_tokens = false;  // already, since it is the empty word or fills in an ellipsis
 };
 
@@ -47,11 +52,23 @@ struct WrittenRule {
 
 struct Draft {
   IndexVector<HeadId, Head> heads;
-  NameTrie<HeadId> heads_by_text;
+  StringTable<HeadId, char32_t> heads_by_text;
+  NameTrie<HeadId> head_prefixes;
+  StringTable<TerminalId> terminals;
   std::vector<Alternative> alternatives;
+  std::vector<Token> tokens;
   bool has_bar = false;
   bool has_short_heads = false;
   bool compact = false;
+
+  Tokens tokens_of(const Alternative& alternative) const {
+    return Tokens(tokens).subspan(alternative.first_token, alternative.token_count);
+  }
+  // Gives the alternative the tokens from `first` to the last.
+  void claim_tokens(Alternative& alternative, std::size_t first) const {
+    alternative.first_token = static_cast<std::uint32_t>(first);
+    alternative.token_count = static_cast<std::uint32_t>(tokens.size() - first);
+  }
 };
 
 // The text without comments and LaTeX, in plain characters.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_set>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/escapes.h"
@@ -22,10 +23,13 @@ bool is_word_or_prime(char32_t character) { return is_word_character(character) 
 
 // Whether `word` is heads run together with other symbols, as `aSb` is and `SKIP` is not.
 bool is_run_together(const Draft& draft, Text word) {
-  if (draft.heads_by_text.find(word).valid()) return false;
+  const auto is_capital = [](char32_t character) {
+    return (character < 'a' || character > 'z') && !is_decimal_digit(character) && is_upper(character);
+  };
+  if (std::ranges::none_of(word, is_capital) || draft.heads_by_text.find(word).valid()) return false;
   bool adjoins = false;
   for (std::size_t at = 0; at < word.size();) {
-    const std::size_t size = draft.heads_by_text.longest(word.substr(at)).size;
+    const std::size_t size = draft.head_prefixes.longest(word.substr(at)).size;
     if (is_upper(word[at])) {
       if (size == 0) return false;
       adjoins = adjoins || is_letter_or_digit(character_at(word, at - 1)) ||
@@ -46,6 +50,7 @@ bool decide_compact(Page& page, const Draft& draft) {
     const Text text = alternative.has_tokens ? Text() : alternative.text;
     for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
       end = skip_while(text, begin, is_word_or_prime);
+      page.poll();
       const Text word = between(text, begin, end);
       if (!is_run_together(draft, word)) continue;
       page.note(word, "{} is read as several symbols, and so is every other word; quote those that are whole terminals",
@@ -58,14 +63,15 @@ bool decide_compact(Page& page, const Draft& draft) {
 
 class SymbolCutter {
  public:
-  SymbolCutter(Page& page, const Draft& draft)
+  SymbolCutter(Page& page, Draft& draft)
       : page_(page),
         draft_(draft),
         has_angle_heads_(std::ranges::any_of(draft.heads, [](const Head& head) { return head.text.front() == '<'; })) {}
 
-  std::vector<Token> cut(Text text) {
-    text_ = text;
-    for (at_ = 0; at_ < text.size();) {
+  void cut(Alternative& alternative) {
+    const std::size_t first = draft_.tokens.size();
+    const Text text = text_ = alternative.text;
+    for (at_ = 0; at_ < text.size(); page_.poll()) {
       if (is_blank_or_break(text[at_])) {
         ++at_;
       } else if (is_quotation(text[at_])) {
@@ -74,26 +80,27 @@ class SymbolCutter {
         draft_.compact ? take_compact() : take_spaced();
       }
     }
-    return std::exchange(tokens_, {});
+    draft_.claim_tokens(alternative, first);
   }
 
  private:
   void take_head(const HeadMatch& match) {
-    tokens_.push_back({text_.substr(at_, match.size), match.id});
+    draft_.tokens.push_back({text_.substr(at_, match.size), match.id});
     at_ += match.size;
   }
 
   void take_terminal(std::size_t size) {
     const Text text = text_.substr(at_, size);
-    if (text != Text(&kEpsilon, 1)) tokens_.push_back({text, {}, page_.spell(text)});
+    if (text != Text(&kEpsilon, 1)) draft_.tokens.push_back({text, {}, draft_.terminals.intern(page_.spell(text))});
     at_ += size;
   }
 
   void take_quotation() {
     const Text place = text_.substr(at_++, 1);
-    const std::string& quotation = page_.quotation(place.front());
+    const std::string_view quotation = page_.quotation(place.front());
     const std::vector<std::string_view> words = split_words(quotation);
-    for (const std::string_view word : words) tokens_.push_back({place, {}, kTextbookEscape.read(word), true});
+    for (const std::string_view word : words)
+      draft_.tokens.push_back({place, {}, draft_.terminals.intern(kTextbookEscape.read(word)), true});
     if (words.empty() && !quotation.empty()) {
       page_.warn(place, "a quoted blank is read as the empty word, since blanks in an input only separate its tokens");
     }
@@ -130,7 +137,7 @@ class SymbolCutter {
   std::size_t compact_word_size() const {
     const Text rest = text_.substr(at_);
     if (rest.starts_with(U"||")) return 2;
-    const bool after_small_letter = is_small_letter(character_at(text_, at_ - 1)) && !tokens_.back().head.valid();
+    const bool after_small_letter = is_small_letter(character_at(text_, at_ - 1)) && !draft_.tokens.back().head.valid();
     for (const Text word : kCompactWords) {
       if (rest.starts_with(word) && !after_small_letter && !is_small_letter(character_at(rest, word.size()))) {
         return word.size();
@@ -140,13 +147,13 @@ class SymbolCutter {
   }
 
   void take_compact() {
-    const HeadMatch match = draft_.heads_by_text.longest(text_.substr(at_));
+    const HeadMatch match = draft_.head_prefixes.longest(text_.substr(at_));
     if (const std::size_t size = compact_word_size(); size > match.size) {
       take_terminal(size);
       return;
     }
     const Text head = text_.substr(at_, match.size);
-    const std::size_t shorter = draft_.heads_by_text.longest(head.substr(0, head.size() - 1)).size;
+    const std::size_t shorter = draft_.head_prefixes.longest(head.substr(0, head.size() - 1)).size;
     if (shorter > 0 && is_letter_or_digit(head[shorter]) && !is_one_of('_', head)) {
       page_.note(head, "{} is read as one nonterminal; put a blank after {} if it is two symbols", page_.show(head),
                  page_.show(head.substr(0, shorter)));
@@ -195,7 +202,7 @@ class SymbolCutter {
       const char32_t next = text_[end];
       if (is_blank_or_break(next) || is_word_character(next) || is_quotation(next) || is_one_of(next, kSolitaryMarks))
         break;
-      if (draft_.heads_by_text.longest(text_.substr(end)).id.valid()) break;
+      if (draft_.head_prefixes.longest(text_.substr(end)).id.valid()) break;
       if (next == '<' && is_letter(character_at(text_, end + 1)) && angle_name_end(text_, end) != kNowhere) break;
     }
     return end;
@@ -205,7 +212,13 @@ class SymbolCutter {
     const bool is_word = is_word_character(text_[at_]) && !is_empty_word_at(at_);
     const std::size_t word_size = is_word ? word_end() - at_ : 0;
     const Text rest = text_.substr(at_);
-    const HeadMatch match = draft_.heads_by_text.longest(rest, [&](std::size_t size) {
+    // A head that starts as a word has no blank, so only this word could be one.
+    if (is_word && is_blank_or_break(character_at(rest, word_size))) {
+      const HeadId head = draft_.heads_by_text.find(rest.substr(0, word_size));
+      head.valid() ? take_head({word_size, head}) : take_terminal(word_size);
+      return;
+    }
+    const HeadMatch match = draft_.head_prefixes.longest(rest, [&](std::size_t size) {
       return size == word_size ||
              (size > word_size && !(is_word_character(rest[size - 1]) && is_word_or_prime(character_at(rest, size))));
     });
@@ -213,33 +226,41 @@ class SymbolCutter {
   }
 
   Page& page_;
-  const Draft& draft_;
+  Draft& draft_;
   bool has_angle_heads_;
   Text text_;
   std::size_t at_ = 0;
-  std::vector<Token> tokens_;
 };
 
 using Letters = std::unordered_set<char32_t>;
 
-// The letters and digits that are terminals somewhere that `counts(tokens, i)`.
-template <class Predicate>
-Letters letters_among_terminals(const Draft& draft, Predicate counts) {
-  Letters letters;
-  for (const Alternative& alternative : draft.alternatives) {
-    for (std::size_t i = 0; i < alternative.tokens.size(); ++i) {
-      const Token& token = alternative.tokens[i];
-      if (token.head.valid() || count_code_points(token.terminal) != 1 || !counts(alternative.tokens, i)) continue;
-      if (const char32_t letter = decode(token.terminal).code_point; is_letter_or_digit(letter)) letters.insert(letter);
-    }
-  }
-  return letters;
-}
-
-bool touches_head(const std::vector<Token>& tokens, std::size_t i) {
+bool touches_head(Tokens tokens, std::size_t i) {
   return tokens[i].is_bare_terminal() &&
          ((i > 0 && tokens[i - 1].head.valid() && touch(tokens[i - 1], tokens[i])) ||
           (i + 1 < tokens.size() && tokens[i + 1].head.valid() && touch(tokens[i], tokens[i + 1])));
+}
+
+// The letters and digits that are terminals. Under longer names than `S`, those that only stand alone, as in a list of
+// them, say nothing about the grammar's words.
+struct LetterTerminals {
+  Letters sure;      // their words are cut
+  Letters doubtful;  // their words get a warning
+};
+
+LetterTerminals find_letter_terminals(const Draft& draft) {
+  LetterTerminals letters;
+  for (const Alternative& alternative : draft.alternatives) {
+    const Tokens tokens = draft.tokens_of(alternative);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      if (tokens[i].head.valid()) continue;
+      const std::string_view name = draft.terminals[tokens[i].terminal];
+      const auto [letter, size] = decode(name);
+      if (size < name.size() || !is_letter_or_digit(letter)) continue;
+      if (draft.has_short_heads || touches_head(tokens, i)) letters.sure.insert(letter);
+      if (tokens.size() > 1) letters.doubtful.insert(letter);
+    }
+  }
+  return letters;
 }
 
 bool is_spelled_by(const Letters& letters, const Token& token) {
@@ -247,33 +268,41 @@ bool is_spelled_by(const Letters& letters, const Token& token) {
          std::ranges::all_of(token.text, [&](char32_t character) { return letters.contains(character); });
 }
 
-// `S -> a S b | ab`, and under longer names `<pair> ::= a<pair>b | ab`. Letters that only stand alone, as in a list of
-// them, say nothing about the words of such a grammar.
-void cut_glued_words(Page& page, Draft& draft) {
-  const Letters letters = letters_among_terminals(draft, [&](const std::vector<Token>& tokens, std::size_t i) {
-    return draft.has_short_heads || touches_head(tokens, i);
-  });
-  const Letters doubtful =
-      letters_among_terminals(draft, [](const std::vector<Token>& tokens, std::size_t) { return tokens.size() > 1; });
-  for (Alternative& alternative : draft.alternatives) {
-    for (Token& token : std::exchange(alternative.tokens, {})) {
-      if (!is_spelled_by(letters, token)) {
-        if (is_spelled_by(doubtful, token)) {
-          page.warn(token.text,
-                    "{} is read as one terminal, though its characters are terminals too; put blanks between them, or "
-                    "else quote it",
-                    page.show(token.text));
-        }
-        alternative.tokens.push_back(std::move(token));
-        continue;
-      }
-      if (!draft.has_short_heads) {
-        page.note(token.text, "{} is read as several terminals; quote it if it is one", page.show(token.text));
-      }
-      for (std::size_t i = 0; i < token.text.size(); ++i) {
-        alternative.tokens.push_back({token.text.substr(i, 1), {}, page.spell(token.text.substr(i, 1))});
-      }
+void add_cut_if_glued(Page& page, const LetterTerminals& letters, const Token& token, Draft& draft) {
+  if (!is_spelled_by(letters.sure, token)) {
+    if (is_spelled_by(letters.doubtful, token)) {
+      page.warn(token.text,
+                "{} is read as one terminal, though its characters are terminals too; put blanks between them, or "
+                "else quote it",
+                page.show(token.text));
     }
+    draft.tokens.push_back(token);
+    return;
+  }
+  if (!draft.has_short_heads) {
+    page.note(token.text, "{} is read as several terminals; quote it if it is one", page.show(token.text));
+  }
+  for (std::size_t i = 0; i < token.text.size(); ++i) {
+    const Text letter = token.text.substr(i, 1);
+    draft.tokens.push_back({letter, {}, draft.terminals.intern(page.spell(letter))});
+  }
+}
+
+// `S -> a S b | ab`, and under longer names `<pair> ::= a<pair>b | ab`.
+void cut_glued_words(Page& page, Draft& draft) {
+  const LetterTerminals letters = find_letter_terminals(draft);
+  const auto may_be_glued = [&](const Token& token) {
+    return is_spelled_by(letters.sure, token) || is_spelled_by(letters.doubtful, token);
+  };
+  if (std::ranges::none_of(draft.tokens, may_be_glued)) return;
+  const std::vector<Token> uncut = std::exchange(draft.tokens, {});
+  for (Alternative& alternative : draft.alternatives) {
+    const std::size_t first = draft.tokens.size();
+    for (const Token& token : Tokens(uncut).subspan(alternative.first_token, alternative.token_count)) {
+      add_cut_if_glued(page, letters, token, draft);
+      page.poll();
+    }
+    draft.claim_tokens(alternative, first);
   }
 }
 
@@ -290,9 +319,11 @@ bool is_short_name(Text name) {
 
 void cut_symbols(Page& page, Draft& draft) {
   draft.compact = decide_compact(page, draft);
+  constexpr std::size_t kFewCharactersPerToken = 4;
+  draft.tokens.reserve(page.text().size() / kFewCharactersPerToken);
   SymbolCutter cutter(page, draft);
   for (Alternative& alternative : draft.alternatives) {
-    if (!alternative.has_tokens) alternative.tokens = cutter.cut(alternative.text);
+    if (!alternative.has_tokens) cutter.cut(alternative);
   }
   if (!draft.compact) cut_glued_words(page, draft);
 }

@@ -187,10 +187,9 @@ class Speller {
 }  // namespace
 }  // namespace textbook
 
-std::string write_textbook(const Grammar& source) {
-  const Grammar grammar = with_rules_for_all(with_sets_listed(source, Format::textbook));
+void write_textbook(const Grammar& grammar, TextSink& out) {
   const textbook::Speller spellings(grammar);
-  std::string text;
+  std::string& text = out.text();
   for (const SymbolId head : nonterminals_in_order(grammar)) {
     text += spellings[head];
     std::string_view separator = " ->";
@@ -200,10 +199,10 @@ std::string write_textbook(const Grammar& source) {
       for (const SymbolId symbol : rule.body) (text += ' ') += spellings[symbol];
       if (rule.body.empty()) text += " ε";
       if (grammar.traits().weighted) text += " [" + write_weight(rule.weight) + ']';
+      out.spill();
     }
     text += '\n';
   }
-  return text;
 }
 
 }  // namespace cyk

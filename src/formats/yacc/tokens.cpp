@@ -18,6 +18,7 @@ struct Scan {
 
 template <Kind kKind>
 void emit(Scan& scan, std::string_view text) {
+  scan.file.poll();
   scan.tokens.push_back({kKind, text});
 }
 

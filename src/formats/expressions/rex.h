@@ -1,0 +1,62 @@
+// What the REx parser generator adds to W3C EBNF: tokens that are defined apart from the syntax, after `<?TOKENS?>`,
+// and white space that may stand between them unsaid. A file without that mark is left as W3C's.
+#pragma once
+
+#include <set>
+#include <string_view>
+
+#include "formats/expressions/syntax.h"
+
+namespace cyk::expressions {
+
+inline bool is_rex(std::string_view text) { return text.find("<?TOKENS?>") != std::string_view::npos; }
+
+// What a rule's reading needs to know of later ones. A first parse finds it, for a second to use.
+struct RexOutline {
+  std::set<std::string_view> syntax_heads;
+  std::set<std::string_view> token_heads;
+  std::set<std::string_view> explicit_heads;  // of the syntax rules that skip no white space
+  std::set<std::string_view> end_tokens;      // such as `EOF ::= $`
+  std::string_view white_space;               // the head of its rule
+  bool white_space_is_token = false;
+};
+
+class RexSyntax : public Syntax {
+ public:
+  RexSyntax(Reading& reading, RexOutline known)
+      : Syntax(reading, Format::ebnf), is_rex_(is_rex(reading.text())), known_(std::move(known)) {}
+
+  const RexOutline& outline() const { return found_; }
+  bool in_rex(std::string_view = {}) const { return is_rex_; }
+  bool in_tokens(std::string_view = {}) const { return in_tokens_; }
+
+  void begin_tokens(std::string_view) { in_tokens_ = true; }
+  void begin_rule(std::string_view name);
+  void end_rule(std::string_view matched);
+  // `Name? ::=` matches as little as it can.
+  void mark_as_shortest(std::string_view) { wants_shortest_ = true; }
+  // Perhaps `/* ws: explicit */` or `/* ws: definition */`, after a rule.
+  void read_comment(std::string_view comment);
+
+  // These may end in `^Context`, which says that a token is meant.
+  void push_symbol(std::string_view matched);
+  void push_string(std::string_view matched);
+  void push_end_of_input(std::string_view matched);
+  // The last expression, which only steers a lexer.
+  void ignore_lookahead(std::string_view matched);
+  void ignore_declaration(std::string_view matched);
+
+ private:
+  KeyId key_for(std::string_view name, bool is_token);
+  void allow_white_space_before(std::string_view place);
+
+  bool is_rex_;
+  RexOutline known_;
+  RexOutline found_;
+  bool in_tokens_ = false;
+  bool defines_token_ = false;  // the latest rule
+  bool wants_shortest_ = false;
+  std::string_view head_;
+};
+
+}  // namespace cyk::expressions

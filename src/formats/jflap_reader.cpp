@@ -1,0 +1,177 @@
+// Reads JFLAP's XML. Up to version 7 every character is a symbol, and the capitals are the nonterminals. Version 8
+// lists its alphabets, whose symbols may be longer, and its start.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <pugixml.hpp>
+
+#include "base/text.h"
+#include "formats/readers.h"
+#include "input/name_trie.h"
+
+namespace cyk {
+namespace {
+
+void skip_xml_comments(Reading& reading) {
+  const std::string_view text = reading.text();
+  for (std::size_t begin = 0, end = 0; (begin = text.find("<!--", end)) != std::string_view::npos;) {
+    end = std::min(text.find("-->", begin), text.size());
+    reading.skip_comment(begin, end);
+  }
+  reading.require_utf8_outside_comments();
+}
+
+class JflapReader {
+ public:
+  explicit JflapReader(Reading& reading) : reading_(reading) {}
+
+  Grammar read(pugi::xml_node structure) && {
+    const bool is_version_8 = !structure.attribute("type").empty();
+    const std::string_view type =
+        trim(is_version_8 ? structure.attribute("type").value() : structure.child_value("type"));
+    if (type.empty()) fail(structure, "this is not a file of JFLAP: it has no <structure> with a type");
+    if (type != "grammar") {
+      fail(is_version_8 ? structure : structure.child("type"),
+           fmt::format("this JFLAP file holds {}, not a grammar; convert it to one in JFLAP", quote(type)));
+    }
+    is_version_8 ? read_version_8(structure) : read_version_7(structure);
+    return reading_.finish(std::move(builder_));
+  }
+
+ private:
+  using EntryId = Index<struct JflapEntryTag>;
+  // Of an alphabet.
+  struct Entry {
+    std::u32string name;
+    bool is_variable;
+  };
+
+  static std::size_t offset_of(pugi::xml_node node) {
+    return static_cast<std::size_t>(std::max<std::ptrdiff_t>(node.offset_debug(), 0));
+  }
+  [[noreturn]] void fail(pugi::xml_node node, std::string message) const {
+    reading_.fail(offset_of(node), std::move(message));
+  }
+
+  std::string_view text_of(pugi::xml_node parent, const char* tag) const {
+    const pugi::xml_node node = parent.child(tag);
+    if (node.empty()) fail(parent, fmt::format("this <{}> has no <{}>", printable(parent.name()), tag));
+    return text_of(node);
+  }
+
+  std::string_view text_of(pugi::xml_node node) const {
+    const std::string_view text = node.child_value();
+    if (valid_utf8_length(text) < text.size()) fail(node, "this refers to a character that does not exist");
+    reading_.poll(1 + text.size());
+    return text;
+  }
+
+  static bool is_empty_word(std::string_view right) { return right == "λ" || right == "ε"; }
+
+  void read_version_7(pugi::xml_node structure) {
+    for (const pugi::xml_node production : structure.children("production")) {
+      const std::string_view left = trim(text_of(production, "left"));
+      const std::string_view right = text_of(production.child("right"));
+      if (left.empty() && right.empty()) continue;
+      if (count_code_points(left) != 1 || !is_upper(decode(left).code_point)) {
+        fail(production.child("left"),
+             fmt::format("{} is not one capital, so this rule is not context-free", quote(left)));
+      }
+      if (right.find_first_of("| \t\n") != std::string_view::npos) {
+        reading_.warn(offset_of(production.child("right")),
+                      "in JFLAP every character is a symbol, blanks and '|' included");
+      }
+      const SymbolId head = builder_.nonterminal(left);
+      body_.clear();
+      for (const char32_t symbol : to_code_points(is_empty_word(right) ? "" : right)) {
+        body_.push_back(is_upper(symbol) ? builder_.nonterminal(to_utf8(symbol)) : builder_.terminal(CharSet(symbol)));
+      }
+      builder_.append_rule(head, body_);
+    }
+  }
+
+  void read_version_8(pugi::xml_node structure) {
+    const auto part = [structure](const char* type) {
+      return structure.find_child_by_attribute("structure", "type", type);
+    };
+    read_alphabet(part("terminal_alph"), false);
+    read_alphabet(part("variable_alph"), true);
+    for (const pugi::xml_node production : part("production_set").children("production")) {
+      const SymbolId head = variable_in(production, "lhs");
+      const std::string_view right = text_of(production, "rhs");
+      body_.clear();
+      if (!is_empty_word(right) || alphabets_.find(to_code_points(right)).valid()) cut(production.child("rhs"), right);
+      builder_.append_rule(head, body_);
+    }
+    const pugi::xml_node start = part("start_var");
+    if (!text_of(start.child("value")).empty()) builder_.set_start(variable_in(start, "value"));
+  }
+
+  void read_alphabet(pugi::xml_node alphabet, bool of_variables) {
+    for (const pugi::xml_node symbol : alphabet.children("symbol")) {
+      const std::u32string name = to_code_points(text_of(symbol));
+      if (!name.empty()) alphabets_[name] = entries_.add({name, of_variables});
+    }
+  }
+
+  SymbolId variable_in(pugi::xml_node parent, const char* tag) {
+    const std::string_view name = text_of(parent, tag);
+    const EntryId entry = alphabets_.find(to_code_points(name));
+    if (!entry.valid() || !entries_[entry].is_variable) {
+      fail(parent.child(tag), fmt::format("{} is not one variable, so this grammar is not context-free", quote(name)));
+    }
+    return builder_.nonterminal(name);
+  }
+
+  // Into the fewest symbols, as JFLAP does. A terminal is spelled out, since inputs are characters.
+  void cut(pugi::xml_node place, std::string_view right) {
+    const std::u32string text = to_code_points(right);
+    // Of the best cut from each position on, if there is one.
+    std::vector<std::optional<std::size_t>> counts(text.size() + 1);
+    std::vector<EntryId> firsts(text.size());
+    counts.back() = 0;
+    for (std::size_t at = text.size(); at-- > 0;) {
+      const auto improves = [&](std::size_t size) {
+        reading_.poll(size);
+        if (!counts[at + size] || (counts[at] && *counts[at] <= *counts[at + size])) return false;
+        counts[at] = *counts[at + size] + 1;
+        return true;
+      };
+      firsts[at] = alphabets_.longest(std::u32string_view(text).substr(at), improves).id;
+    }
+    if (!counts.front())
+      fail(place, fmt::format("{} is not made of the grammar's variables and terminals", quote(right)));
+    for (std::size_t at = 0; at < text.size(); at += entries_[firsts[at]].name.size()) append(entries_[firsts[at]]);
+  }
+
+  void append(const Entry& entry) {
+    if (entry.is_variable) {
+      body_.push_back(builder_.nonterminal(to_utf8(entry.name)));
+      return;
+    }
+    for (const char32_t character : entry.name) body_.push_back(builder_.terminal(CharSet(character)));
+  }
+
+  Reading& reading_;
+  GrammarBuilder builder_{{Format::jflap, Tokenization::code_points}};
+  std::vector<SymbolId> body_;
+  IndexVector<EntryId, Entry> entries_;
+  NameTrie<EntryId> alphabets_;
+};
+
+}  // namespace
+
+Grammar read_jflap(Reading& reading) {
+  skip_xml_comments(reading);
+  pugi::xml_document document;
+  const pugi::xml_parse_result result =
+      document.load_buffer(reading.text().data(), reading.text().size(),
+                           pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
+  if (!result)
+    reading.fail(std::min(static_cast<std::size_t>(result.offset), reading.text().size()),
+                 "this is not XML: " + to_lower(result.description()));
+  return JflapReader(reading).read(document.child("structure"));
+}
+
+}  // namespace cyk
