@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/host.h"
+#include "commands/framework/host.h"
 #include "cyk/cyk.h"
 #include "input/tree_view.h"
 #include "parser/parser.h"

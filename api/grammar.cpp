@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "bridge.h"
-#include "commands/loading.h"
+#include "commands/framework/loading.h"
 #include "grammar/builder.h"
 
 namespace cyk::v1 {

@@ -1,7 +1,7 @@
 
 #include "base/parallel.h"
 #include "bridge.h"
-#include "commands/loading.h"
+#include "commands/framework/loading.h"
 #include "learning/train.h"
 #include "parser/rejection.h"
 #include "parser/weighted_parser.h"

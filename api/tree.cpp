@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "bridge.h"
-#include "commands/loading.h"
 #include "report/brackets.h"
+#include "report/render.h"
 
 namespace cyk::v1 {
 

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <array>
 
-#include "commands/finding_report.h"
+#include "commands/output/finding_report.h"
 #include "questions/ambiguity.h"
 #include "report/brackets.h"
 #include "teaching/show.h"
+#include "teaching/show_trees.h"
 
 namespace cyk {
 namespace {
@@ -58,13 +59,15 @@ Text describe_parting(const Grammar& grammar, const Ambiguity& result, const Inp
 void add_trees(Document& document, const Grammar& grammar, const Ambiguity& result, const Input& witness) {
   Figures figures;
   std::array<TextSink, 2> brackets;
+  const TreeView view = view_as_written(grammar);
   for (std::size_t i = 0; i < 2; ++i) {
     const Tree& tree = result.trees[i];
     write_brackets(tree, witness, TreeView(grammar), brackets[i]);
-    if (2 * tree.rules.size() + witness.size() >= kMaxFigureNodes) continue;
+    if (!is_drawable(tree, witness, view)) continue;
     std::vector<Mark> marks(tree.rules.size());
     marks[result.parting.node] = Mark::highlight;
-    figures.figures.push_back({tree_figure(grammar, tree, witness, marks), i == 0 ? "First tree" : "Second tree"});
+    figures.figures.push_back(
+        {tree_figure(ShownTree(tree, witness, view, marks)), i == 0 ? "First tree" : "Second tree"});
   }
   if (figures.figures.size() == 2) {
     document.add(std::move(figures));

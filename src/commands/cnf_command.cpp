@@ -1,5 +1,5 @@
 #include "analysis/symbol_facts.h"
-#include "commands/grammar_output.h"
+#include "commands/output/grammar_output.h"
 #include "teaching/cnf_steps.h"
 #include "transform/weights.h"
 

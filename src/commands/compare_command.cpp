@@ -5,9 +5,9 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "commands/finding_report.h"
-#include "commands/grade_report.h"
-#include "commands/loading.h"
+#include "commands/framework/loading.h"
+#include "commands/output/finding_report.h"
+#include "commands/output/grade_report.h"
 
 namespace cyk {
 namespace {
@@ -54,8 +54,6 @@ class Grader {
   }
 
   void run() {
-    const bool wants_csv = !context_.wants_json() && context_.arguments().text("format") == "csv";
-    if (wants_csv) context_.reply().line(grade_csv_header(requirements_));
     std::vector<Grade> kept;
     for (std::size_t first = 0; first < submissions_.size(); first += kGradesPerBlock) {
       for (Grade& grade : grade_block(first)) {
@@ -64,8 +62,6 @@ class Grader {
         if (grade.failure) context_.reply().report(grade.failure->diagnostic());
         if (context_.wants_json()) {
           context_.reply().json([&](JsonWriter& json) { write_grade(json, grade); });
-        } else if (wants_csv) {
-          context_.reply().line(grade_csv_row(grade, requirements_.size()));
         } else {
           kept.push_back(std::move(grade));
         }
@@ -80,6 +76,10 @@ class Grader {
   std::string first_name() const { return context_.grammar_name() + (submissions_.front().text ? " 1" : ""); }
 
   void show(const std::vector<Grade>& grades) const {
+    if (context_.format() == OutputFormat::csv) {
+      context_.reply().show(grades_sheet(grades, requirements_));
+      return;
+    }
     context_.reply().show(is_batch() ? grades_document(grades, requirements_) : comparison_document(grades.front()));
     for (const Grade& grade : grades) {
       for (const std::string& note : grade.comparison.notes) {

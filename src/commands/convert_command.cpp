@@ -1,5 +1,5 @@
-#include "commands/grammar_output.h"
-#include "commands/verdict_report.h"
+#include "commands/output/grammar_output.h"
+#include "commands/output/verdict_report.h"
 #include "teaching/pushdown.h"
 #include "transform/forms.h"
 #include "transform/weights.h"
@@ -29,7 +29,7 @@ void trace_input(const Context& context, const Parser& parser, const Job& job) {
   } else if (rejection) {
     job.reply.report(diagnostic_of(*rejection));
   } else {
-    if (context.format() == OutputFormat::text || context.format() == OutputFormat::markdown) job.reply.line("");
+    job.reply.separate();
     job.reply.show(show_run(gnf, job.input, run));
   }
 }

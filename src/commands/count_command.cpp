@@ -1,4 +1,4 @@
-#include "commands/verdict_report.h"
+#include "commands/output/verdict_report.h"
 
 namespace cyk {
 namespace {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "learning/evaluate.h"
 
 namespace cyk {

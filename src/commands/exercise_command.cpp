@@ -4,7 +4,7 @@
 #include <random>
 
 #include "base/text.h"
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "teaching/exercise.h"
 #include "teaching/show.h"
 #include "teaching/show_table.h"

@@ -2,7 +2,7 @@
 
 #include <iterator>
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "input/tree_view.h"
 #include "parser/planner.h"
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "commands/finding_report.h"
+#include "commands/output/finding_report.h"
 #include "questions/generation.h"
 
 namespace cyk {

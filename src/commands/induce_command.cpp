@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "base/text.h"
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "learning/induce.h"
 
 namespace cyk {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "commands/context.h"
-#include "commands/info_json.h"
+#include "commands/framework/context.h"
+#include "commands/output/info_json.h"
 #include "teaching/show_parsing.h"
 #include "teaching/show_profile.h"
 

@@ -1,166 +1,170 @@
+// cyk parse: an input's trees in brackets, as JSON or as pictures, or its forest.
 #include <fmt/format.h>
 
 #include <limits>
 
-#include "commands/tree_pictures.h"
-#include "commands/verdict_report.h"
-#include "input/treebank_marks.h"
+#include "commands/output/flat_tree.h"
+#include "commands/output/tree_pictures.h"
+#include "commands/output/verdict_report.h"
 #include "learning/tagged_parser.h"
 #include "report/brackets.h"
 
 namespace cyk {
 namespace {
 
-// What a treebank grammar expected is a list of thousands of words, and no help.
-std::string why_tree_is_flat(const Input& input, std::span<const std::string_view> tags, const Rejection& rejection) {
-  std::string cause = "no parse ends here";
-  if (rejection.found && input.letters()[rejection.token] != kUnknownLetter) {
-    cause = "no parse gets past " + quote(*rejection.found);
-  } else if (rejection.found) {
-    cause = "the grammar has no " +
-            (tags.empty() ? "word " + quote(*rejection.found) : "tag " + quote(tags[rejection.token]));
-  }
-  return cause + ", so the tree is flat";
-}
+// Many trees for each of many inputs would be too much to hold back.
+constexpr std::uint64_t kMostTreesHeld = 100;
+constexpr std::uint64_t kMostTreesOnPage = 1000;
 
-class TreePrinter {
- public:
-  TreePrinter(Context& context, const Parser& parser)
-      : context_(context), parser_(parser), view_(parser.grammar()), pictures_(context, parser.grammar(), view_) {
-    const Arguments& arguments = context.arguments();
+// Which of an input's trees the options ask for.
+struct TreeChoice {
+  explicit TreeChoice(const Arguments& arguments)
+      : all(arguments.has("all")),
+        skipped(arguments.integer("skip").value_or(0)),
+        wanted(all ? std::numeric_limits<std::uint64_t>::max() : arguments.integer("trees").value_or(1)) {
     arguments.forbid_together("all", "trees");
-    all_ = arguments.has("all");
-    wanted_ = all_ ? std::numeric_limits<std::uint64_t>::max() : arguments.integer("trees").value_or(1);
-    skipped_ = arguments.integer("skip").value_or(0);
-    if (all_ && context.format() != OutputFormat::text) wanted_ = kMostTreesOnPage + 1;
-    for (const char* other : {"all", "trees", "skip", "derivation", "cnf", "keep", "json"})
-      arguments.forbid_together("forest", other);
-    if (wanted_ == 0) throw Error(Fault::usage, "--trees takes 1 or more; `cyk check` prints no tree");
-    if (arguments.has("keep")) view_.keep_only(parser.grammar(), arguments.list("keep"));
+    if (wanted == 0) throw Error(Fault::usage, "--trees takes 1 or more; `cyk check` prints no tree");
   }
 
-  // Many trees for each of many inputs would be too much to hold back.
-  Schedule schedule() const { return wanted_ > kMostTreesHeld ? Schedule::in_turn : Schedule::concurrent; }
+  bool is_first_alone() const { return skipped == 0 && wanted == 1; }
 
-  void answer(const Job& job, std::span<const std::string_view> tags = {}) const {
-    if (context_.arguments().has("forest")) {
-      show_forest(job);
-      return;
-    }
-    const Parse parse = parser_.parse(job.input, job.budget);
-    const std::optional<Rejection> rejection = judge(parser_, job, parse.verdict);
-    if (all_ && !rejection && parse.trees->is_infinite()) {
-      throw Error(
-          Fault::limit,
-          "the input has infinitely many trees, by a cycle of unit or empty rules; ask for some with --trees K");
-    }
-    if (!parse.note.empty()) job.reply.note(parse.note);
-    if (context_.wants_json()) {
-      job.reply.json([&](JsonWriter& json) {
-        write_verdict(json, rejection);
-        json.key("trees").begin_array();
-        if (!rejection) for_each_tree(*parse.trees, [&](const Tree& tree) { write_json(tree, job, json); });
-        json.end_array();
-      });
-    } else if (rejection && !pictures_.wanted() && gives_flat_trees()) {
-      write_flat_brackets(job.input, tags, job.reply.out().text());
-      job.reply.line("");
-      job.reply.report({Severity::note, why_tree_is_flat(job.input, tags, *rejection), rejection->place});
-    } else if (rejection) {
-      if (context_.is_batch() && !context_.on_terminal() && !pictures_.wanted()) job.reply.line("()");
-      job.reply.report(diagnostic_of(*rejection));
-    } else {
-      std::uint64_t number = skipped_;
-      for_each_tree(*parse.trees, [&](const Tree& tree) { print(tree, ++number, job); });
-      if (wanted_ == 1 && skipped_ == 0 && !context_.is_batch() && parse.trees->has_second()) {
-        job.reply.note("this tree is one of several; see --trees K, --all and `cyk count`");
-      }
-    }
-  }
-
- private:
-  static constexpr std::uint64_t kMostTreesHeld = 100;
-  static constexpr std::uint64_t kMostTreesOnPage = 1000;
-
-  void print(const Tree& tree, std::uint64_t number, const Job& job) const {
-    if (!pictures_.wanted()) {
-      write_brackets(tree, job.input, view_, job.reply.out());
-      job.reply.line("");
-      if (context_.on_terminal() && !context_.is_batch() && wanted_ <= kMostTreesHeld)
-        job.reply.show(pictures_.glance(tree, job.input));
-      return;
-    }
-    if (context_.format() != OutputFormat::text && number - skipped_ > kMostTreesOnPage) {
-      throw Error(Fault::limit,
-                  fmt::format("over {} trees are too many for one page; see --trees K and --forest", kMostTreesOnPage));
-    }
-    job.reply.show(pictures_.show(tree, job.input, wanted_ > 1 ? std::optional(number) : std::nullopt));
-    const bool flows = context_.format() == OutputFormat::text || context_.format() == OutputFormat::markdown;
-    if (flows && (wanted_ > 1 || context_.is_batch())) job.reply.line("");
-  }
-
-  void show_forest(const Job& job) const {
-    const std::unique_ptr<Chart> chart = parser_.chart(job.input, job.budget);
-    if (const std::optional<Rejection> rejection = judge(parser_, job, chart->verdict())) {
-      job.reply.report(diagnostic_of(*rejection));
-      return;
-    }
-    Document document{.title = "Parse forest"};
-    job.reply.show(std::move(document.add(Figure{forest_figure(*chart, job.input, job.budget), {}})));
-  }
-
-  // `eval` needs the words of every sentence.
-  bool gives_flat_trees() const {
-    const Grammar& grammar = parser_.grammar();
-    return find_directive(grammar, kWordClassesDirective) ||
-           (context_.is_batch() && grammar.traits().weighted && grammar.traits().tokenization == Tokenization::words);
-  }
-
-  void for_each_tree(TreeSequence& trees, const std::function<void(const Tree&)>& visit) const {
-    for (std::uint64_t passed = 0; passed < skipped_; ++passed) {
-      if (!trees.next()) return;
-    }
-    for (std::uint64_t given = 0; given < wanted_; ++given) {
+  // Calls `visit(tree, number)`, counting from the first tree of all, which is 1.
+  template <class Visit>
+  void for_each(TreeSequence& trees, Reply& reply, Visit visit) const {
+    for (std::uint64_t seen = 0; seen < skipped || seen - skipped < wanted; ++seen) {
       const std::optional<Tree> tree = trees.next();
-      if (!tree) return;
-      visit(*tree);
+      if (!tree) {
+        if (seen <= skipped) reply.note("--skip leaves out every tree: the input has only " + plural(seen, "tree"));
+        return;
+      }
+      if (seen >= skipped) visit(*tree, seen + 1);
     }
   }
 
-  void write_json(const Tree& tree, const Job& job, JsonWriter& json) const {
-    write_tree_json(tree, job.input, view_, json.begin_object().key("tree"), job.reply.out());
-    if (tree.log_prob) json.field("log_prob", *tree.log_prob);
-    pictures_.write_json(tree, job.input, json, job.reply.out());
-    json.end_object();
-  }
-
-  const Context& context_;
-  const Parser& parser_;
-  TreeView view_;
-  TreePictures pictures_;
-  std::uint64_t skipped_;
-  bool all_;
-  std::uint64_t wanted_;
+  bool all;
+  std::uint64_t skipped;
+  std::uint64_t wanted;
 };
 
-void parse_tagged(Context& context) {
-  const TaggedParser tagged(context.parser());
-  const TreePrinter printer(context, tagged.parser());
-  const auto answer = [&](const Job& job) {
-    const TaggedSentence sentence = tagged.read(job.input);
-    const Input words(tagged.parser().alphabet(), job.input.source(), sentence.words, sentence.letters);
-    printer.answer({words, job.budget, job.reply}, sentence.tags);
-  };
-  context.for_each_input(answer, printer.schedule());
+// All that the answers for different inputs share.
+struct TreeRequest {
+  TreeRequest(Context& context, const Parser& parser)
+      : context(context),
+        parser(parser),
+        choice(context.arguments()),
+        view(parser.grammar()),
+        pictures(context, parser.grammar(), view) {
+    if (context.arguments().has("keep")) view.keep_only(parser.grammar(), context.arguments().list("keep"));
+  }
+
+  const Context& context;
+  const Parser& parser;
+  TreeChoice choice;
+  TreeView view;
+  TreePictures pictures;
+};
+
+void print_trees_as_json(const TreeRequest& request, const Job& job, const Parse& parse,
+                         const std::optional<Rejection>& rejection) {
+  job.reply.json([&](JsonWriter& json) {
+    const auto write_tree = [&](const Tree& tree, std::uint64_t number) {
+      write_tree_json(tree, job.input, request.view, json.begin_object().key("tree"), job.reply.out());
+      if (tree.log_prob) json.field("log_prob", *tree.log_prob);
+      request.pictures.write_json(tree, number, job.input, json, job.reply.out());
+      json.end_object();
+    };
+    write_verdict(json, rejection);
+    json.key("trees").begin_array();
+    if (!rejection) request.choice.for_each(*parse.trees, job.reply, write_tree);
+    json.end_array();
+  });
+}
+
+void print_trees_in_brackets(const TreeRequest& request, const Job& job, TreeSequence& trees) {
+  const bool draws =
+      request.context.on_terminal() && !request.context.is_batch() && request.choice.wanted <= kMostTreesHeld;
+  request.choice.for_each(trees, job.reply, [&](const Tree& tree, std::uint64_t) {
+    write_brackets(tree, job.input, request.view, job.reply.out());
+    job.reply.line("");
+    if (draws) job.reply.show(request.pictures.glance(tree, job.input));
+  });
+}
+
+void print_trees_as_pictures(const TreeRequest& request, const Job& job, TreeSequence& trees) {
+  const TreeChoice& choice = request.choice;
+  choice.for_each(trees, job.reply, [&](const Tree& tree, std::uint64_t number) {
+    if (request.context.format() != OutputFormat::text && number - choice.skipped > kMostTreesOnPage) {
+      throw Error(Fault::limit, fmt::format("over {} are too many for one page; see --trees K and --forest",
+                                            plural(kMostTreesOnPage, "tree")));
+    }
+    job.reply.show(request.pictures.show(tree, number, job.input, choice.wanted > 1));
+    if (choice.wanted > 1 || request.context.is_batch()) job.reply.separate();
+  });
+}
+
+// In a batch of brackets, each input keeps its line.
+void print_no_tree(const TreeRequest& request, const Job& job, std::span<const std::string_view> tags,
+                   const Rejection& rejection) {
+  const bool in_brackets = !request.pictures.wanted();
+  if (in_brackets && gives_flat_trees(request.context, request.parser.grammar())) {
+    print_flat_tree(job, tags, rejection);
+    return;
+  }
+  if (in_brackets && request.context.is_batch() && !request.context.on_terminal()) job.reply.line("()");
+  job.reply.report(diagnostic_of(rejection));
+}
+
+void answer_with_trees(const TreeRequest& request, const Job& job, std::span<const std::string_view> tags) {
+  const Parse parse = request.parser.parse(job.input, job.budget);
+  const std::optional<Rejection> rejection = judge(request.parser, job, parse.verdict);
+  if (request.choice.all && !rejection && parse.trees->is_infinite()) {
+    throw Error(Fault::limit,
+                "the input has infinitely many trees, by a cycle of unit or empty rules; ask for some with --trees K");
+  }
+  if (!parse.note.empty()) job.reply.note(parse.note);
+  if (request.context.wants_json()) {
+    print_trees_as_json(request, job, parse, rejection);
+  } else if (rejection) {
+    print_no_tree(request, job, tags, *rejection);
+  } else {
+    (request.pictures.wanted() ? print_trees_as_pictures : print_trees_in_brackets)(request, job, *parse.trees);
+    if (request.choice.is_first_alone() && !request.context.is_batch() && parse.trees->has_second()) {
+      job.reply.note("this tree is one of several; see --trees K, --all and `cyk count`");
+    }
+  }
+}
+
+void answer_with_forest(const TreeRequest& request, const Job& job, std::span<const std::string_view>) {
+  const std::unique_ptr<Chart> chart = request.parser.chart(job.input, job.budget);
+  if (const std::optional<Rejection> rejection = judge(request.parser, job, chart->verdict())) {
+    job.reply.report(diagnostic_of(*rejection));
+    return;
+  }
+  Document document{.title = "Parse forest"};
+  job.reply.show(std::move(document.add(Figure{forest_figure(*chart, job.input, job.budget), {}})));
+  if (request.context.is_batch()) job.reply.separate();
 }
 
 void run_parse(Context& context) {
-  if (context.arguments().has("tagged")) {
-    parse_tagged(context);
-    return;
+  const Arguments& arguments = context.arguments();
+  for (const char* other : {"all", "trees", "skip", "derivation", "cnf", "keep", "json"}) {
+    arguments.forbid_together("forest", other);
   }
-  const TreePrinter printer(context, context.parser());
-  context.for_each_input([&](const Job& job) { printer.answer(job); }, printer.schedule());
+  std::optional<TaggedParser> tagged;
+  if (arguments.has("tagged")) tagged.emplace(context.parser());
+  const TreeRequest request(context, tagged ? tagged->parser() : context.parser());
+  const auto answer = arguments.has("forest") ? answer_with_forest : answer_with_trees;
+  const auto read_and_answer = [&](const Job& job) {
+    if (!tagged) {
+      answer(request, job, {});
+      return;
+    }
+    const TaggedSentence sentence = tagged->read(job.input);
+    const Input words(request.parser.alphabet(), job.input.source(), sentence.words, sentence.letters);
+    answer(request, {words, job.budget, job.reply}, sentence.tags);
+  };
+  context.for_each_input(read_and_answer,
+                         request.choice.wanted > kMostTreesHeld ? Schedule::in_turn : Schedule::concurrent);
 }
 
 }  // namespace

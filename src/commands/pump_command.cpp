@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "commands/verdict_report.h"
+#include "commands/output/verdict_report.h"
 #include "report/brackets.h"
 #include "teaching/pumping.h"
 
@@ -14,8 +14,9 @@ void write_pair(const Grammar& grammar, const Tree& tree, const TreeView& view, 
                 JsonWriter& json) {
   const auto write_occurrence = [&](std::string_view key, const RepeatedPair::Occurrence& occurrence) {
     // Its number among the inner nodes that the tree shows, in preorder.
-    const auto node = std::ranges::count_if(std::span(tree.rules).first(occurrence.node),
-                                            [&](RuleId rule) { return view.shown[grammar.rule(rule).head]; });
+    std::size_t node = 0;
+    for (std::size_t i = 0; i < occurrence.node; ++i)
+      node += i == 0 || view.shown[grammar.rule(tree.rules[i]).head] ? 1 : 0;
     json.key(key).begin_object().field("node", node);
     json.field("start", occurrence.start).field("end", occurrence.end).end_object();
   };
@@ -27,11 +28,8 @@ void write_pair(const Grammar& grammar, const Tree& tree, const TreeView& view, 
 
 void write_pumping(const Grammar& grammar, const Job& job, const Tree& tree, const std::optional<Pumping>& pumping,
                    JsonWriter& json) {
-  TreeView view(grammar);
-  view.shown[grammar.start()] = true;
-  for (const SymbolId symbol : grammar.symbols()) view.labels[symbol] = grammar.name(symbol);
+  const TreeView view = pumping ? pumping_view(grammar, pumping->pair) : TreeView(grammar);
   if (pumping) {
-    view.shown[pumping->pair.symbol] = true;
     for (std::size_t i = 0; i < pumping->parts.size(); ++i) json.field(kPumpingPartNames[i], pumping->parts[i]);
     write_pair(grammar, tree, view, pumping->pair, json);
     json.key("pumped").begin_array();
@@ -64,8 +62,9 @@ void pump_input(const Context& context, const PumpingConstant& constant, std::si
   } else if (rejection) {
     job.reply.report(diagnostic_of(*rejection));
   } else {
-    job.reply.show(pumping ? show_pumping(context.grammar(), job.input, tree, *pumping, constant, job.budget)
+    job.reply.show(pumping ? show_pumping(context.grammar(), job.input, tree, *pumping, constant)
                            : show_no_pumping(context.grammar(), job.input, tree, constant));
+    if (context.is_batch()) job.reply.separate();
   }
 }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "commands/verdict_report.h"
+#include "commands/output/verdict_report.h"
 #include "parser/weighted_parser.h"
 
 namespace cyk {
@@ -60,7 +60,7 @@ class ScoreReport {
       if (!score_.spans.empty()) document.add(span_grid());
       if (!prefixes_.empty()) document.add(prefix_grid());
       reply.show(std::move(document));
-      if (context.is_batch() && (format == OutputFormat::text || format == OutputFormat::markdown)) reply.line("");
+      if (context.is_batch()) reply.separate();
     }
     if (rejection_) reply.report(diagnostic_of(*rejection_));
   }

@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "base/text.h"
-#include "commands/table_json.h"
-#include "commands/verdict_report.h"
+#include "commands/output/table_json.h"
+#include "commands/output/verdict_report.h"
 #include "teaching/show.h"
 #include "teaching/show_table.h"
 #include "transform/cnf.h"
@@ -110,9 +110,7 @@ class TablePrinter {
     } else {
       document.append(explains_all ? report.explained() : report.plain());
     }
-    if (std::exchange(has_printed_, true) &&
-        (context_.format() == OutputFormat::text || context_.format() == OutputFormat::markdown))
-      job.reply.line("");
+    if (std::exchange(has_printed_, true)) job.reply.separate();
     job.reply.show(std::move(document));
     const std::optional<Rejection> rejection = judge(parser_, job, table.chart().verdict());
     const auto letters = job.input.letters();
@@ -162,8 +160,7 @@ class TablePrinter {
 
 void run_table(Context& context) {
   std::optional<Parser> converted;
-  if (context.arguments().has("order") && !context.arguments().has("cnf"))
-    throw Error(Fault::usage, "--order needs --cnf");
+  context.arguments().require_with("order", "cnf");
   if (context.arguments().has("cnf")) {
     const PassOrder order = parse_pass_order(context.arguments().text("order").value_or("default"));
     converted.emplace(to_cnf(context.grammar(), context.budget(), order), context.parser().engine());
@@ -192,7 +189,7 @@ Command table_command() {
                   {"cnf", flag, "", "Convert the grammar to Chomsky normal form first"},
                   {"order", text, "PASSES", "With --cnf, the order of the passes, as for `cyk cnf`"},
                   {"check", file, "FILE", "Mark the table in FILE, typed or saved from a spreadsheet"}},
-      .formats = {"text", "markdown", "html", "latex", "svg"},
+      .formats = {"text", "markdown", "csv", "html", "latex", "svg"},
       .examples = {{"Draw the table", "cyk table examples/textbook.txt baaba"},
                    {"Ask why a cell holds what it holds", "cyk table examples/textbook.txt baaba --cell 4,2"},
                    {"Print a worked solution", "cyk table examples/textbook.txt baaba --explain --format latex"},

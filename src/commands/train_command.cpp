@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "learning/train.h"
 
 namespace cyk {

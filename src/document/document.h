@@ -1,58 +1,16 @@
 // What a report is made of. Commands build a Document, and a renderer for each format prints it.
-//
-// All text here is plain UTF-8 without markup: renderers escape it. Prose may use → ⇒ ε ∅ × ∪ ∈ ≤ and their like.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "document/styled_text.h"
+
 namespace cyk {
-
-// What a piece of text is.
-enum class Style : std::uint8_t { prose, terminal, nonterminal, variable, code, superscript, subscript };
-
-// Why something stands out. Without colour, a terminal shows the marks of cells, rules and nodes by signs.
-enum class Mark : std::uint8_t { none, strong, faint, highlight, added, removed, wrong, suspect };
-
-struct Span {
-  std::string text;
-  Style style = Style::prose;
-  Mark mark = Mark::none;
-};
-
-// One line of styled text. Strings convert to it, so `"The start is " + nonterminal("S") + "."` is one.
-struct Text {
-  std::vector<Span> spans;
-
-  Text() = default;
-  Text(std::string text, Style style = Style::prose, Mark mark = Mark::none);
-  Text(const char* text) : Text(std::string(text)) {}
-
-  bool empty() const { return spans.empty(); }
-  std::string plain() const;
-  Text& operator+=(const Text& more);
-};
-
-Text operator+(Text left, const Text& right);
-Text join(const std::vector<Text>& items, const Text& separator);
-// "a, b and c".
-Text join_in_words(const std::vector<Text>& items, std::string_view conjunction);
-// "{a, b}", or "∅".
-Text set_of(const std::vector<Text>& items);
-Text marked(Text text, Mark mark);
-
-inline Text terminal(std::string name) { return {std::move(name), Style::terminal}; }
-inline Text nonterminal(std::string name) { return {std::move(name), Style::nonterminal}; }
-inline Text variable(std::string name) { return {std::move(name), Style::variable}; }
-inline Text code(std::string text) { return {std::move(text), Style::code}; }
-inline Text superscript(std::string text) { return {std::move(text), Style::superscript}; }
-inline Text subscript(std::string text) { return {std::move(text), Style::subscript}; }
-inline Text strong(Text text) { return marked(std::move(text), Mark::strong); }
 
 struct Heading {
   Text text;
@@ -84,7 +42,7 @@ struct Cell {
   Mark mark = Mark::none;
 
   Cell() = default;
-  Cell(Text text, Mark cell_mark = Mark::none) : lines{std::move(text)}, mark(cell_mark) {}
+  Cell(Text text, Mark cell_mark = Mark::none) : mark(cell_mark) { lines.push_back(std::move(text)); }
 };
 
 // Aligned columns. Rows may be short, and the header may be empty.

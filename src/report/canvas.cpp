@@ -1,4 +1,3 @@
-// Tables and trees in box-drawing characters.
 #include "report/canvas.h"
 
 #include <fmt/format.h>
@@ -36,16 +35,17 @@ class Canvas {
     rows_[y].labels[x] = std::move(text);
   }
 
-  Picture picture() const {
+  Picture picture(Budget& budget) const {
     static constexpr std::array kGlyphs{" ", "│", "│", "│", "─", "┘", "┐", "┤", "─", "└", "┌", "├", "─", "┴", "┬", "┼"};
     Picture picture;
     for (const Row& row : rows_) {
+      if (picture.size() % kRowsBetweenPolls == kRowsBetweenPolls - 1) budget.poll();
       Text& line = picture.emplace_back();
       std::size_t x = 0;
       const auto strokes_until = [&](std::size_t end) {
         std::string strokes;
         for (; x < end; ++x) strokes += kGlyphs[row.arms[x]];
-        line += Text(std::move(strokes), Style::prose, Mark::faint);
+        line.append(strokes, Style::prose, Mark::faint);
       };
       for (const auto& [left, text] : row.labels) {
         strokes_until(left);
@@ -58,6 +58,7 @@ class Canvas {
   }
 
  private:
+  static constexpr std::size_t kRowsBetweenPolls = 64;
   static constexpr std::uint8_t kUp = 1;
   static constexpr std::uint8_t kDown = 2;
   static constexpr std::uint8_t kLeft = 4;
@@ -113,12 +114,13 @@ std::vector<std::size_t> text_rows(const TriangleGeometry& geometry) {
 
 }  // namespace
 
-Picture draw(const Triangle& triangle) {
+Picture draw(const Triangle& triangle, Budget& budget) {
   if (triangle.tokens.empty()) return {};
-  const TriangleGeometry geometry = arrange(triangle, triangle.layout, text_width, 3);
+  const TriangleGeometry geometry = arrange(triangle, triangle.layout, text_width, 3, budget);
   const std::vector<std::size_t> tops = text_rows(geometry);
   Canvas canvas;
   for (const Slot& slot : geometry.slots) {
+    if (slot.half_column == 0) budget.poll();
     // The row axis needs no padding on its left.
     const std::size_t left = std::max<std::size_t>(geometry.left(slot), 2) - 2;
     const std::size_t right = geometry.right(slot) - 2;
@@ -135,10 +137,10 @@ Picture draw(const Triangle& triangle) {
       canvas.label(x, top + i, marked(line, slot.kind == Slot::Kind::axis ? Mark::faint : slot.content.mark));
     }
   }
-  return canvas.picture();
+  return canvas.picture(budget);
 }
 
-Picture draw(const TreeFigure& tree, std::size_t max_width) {
+Picture draw(const TreeFigure& tree, std::size_t max_width, Budget& budget) {
   if (tree.nodes.empty()) return {};
   std::vector<std::size_t> widths;
   widths.reserve(tree.nodes.size());
@@ -162,7 +164,7 @@ Picture draw(const TreeFigure& tree, std::size_t max_width) {
     canvas.label(geometry.centre[i] - (std::max<std::size_t>(widths[i], 1) - 1) / 2, row_of(i),
                  node_label(tree.nodes[i]));
   }
-  return canvas.picture();
+  return canvas.picture(budget);
 }
 
 RuleListing list_forest(const ForestFigure& forest) {

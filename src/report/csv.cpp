@@ -1,6 +1,8 @@
-#include "report/csv.h"
-
+// The renderer for spreadsheets. No cell is run as a formula, and no symbol or name is turned into a number.
+#include "base/error.h"
 #include "base/text.h"
+#include "report/geometry.h"
+#include "report/renderers.h"
 
 namespace cyk {
 namespace {
@@ -11,32 +13,50 @@ bool looks_like_formula(const std::string& cell) {
   return !start.empty() && std::string_view("=+-@").find(start.front()) != std::string_view::npos;
 }
 
-}  // namespace
-
-std::string csv_row(std::span<const std::string> cells) {
-  std::string row;
-  for (const std::string& given : cells) {
-    if (&given != cells.data()) row += ',';
-    std::string cell = printable(given);
-    if (looks_like_formula(cell)) cell.insert(0, 1, '\'');
-    // A semicolon separates the cells in some locales.
-    if (cell.find_first_of(",;\"") == std::string::npos) {
-      row += cell;
-      continue;
-    }
-    row += '"';
-    for (const char byte : cell) row.append(byte == '"' ? 2 : 1, byte);
-    row += '"';
-  }
-  return row;
-}
-
-std::string kept_as_text(std::string cell) {
+// Such as 0011, 1/2 and TRUE.
+bool looks_like_value(const std::string& cell) {
   const bool is_numeric = cell.find_first_of("0123456789") != std::string::npos &&
                           cell.find_first_not_of("0123456789 .,:/()%$eE+-") == std::string::npos;
-  const std::string lower = to_lower(printable(cell));
-  if (is_numeric || lower == "true" || lower == "false") cell.insert(0, 1, '\'');
-  return cell;
+  const std::string lower = to_lower(cell);
+  return is_numeric || lower == "true" || lower == "false";
+}
+
+void write_csv_cell(const Text& text, std::string& out) {
+  std::string cell = text.plain();
+  const bool is_verbatim = !text.empty() && (*text.spans()).style != Style::prose;
+  if (looks_like_formula(cell) || (is_verbatim && looks_like_value(cell))) cell.insert(0, 1, '\'');
+  // A semicolon separates the cells in some locales.
+  if (cell.find_first_of(",;\"") == std::string::npos) {
+    out += cell;
+    return;
+  }
+  out += '"';
+  for (const char byte : cell) out.append(byte == '"' ? 2 : 1, byte);
+  out += '"';
+}
+
+void write_csv_row(const std::vector<Cell>& cells, Printout& out) {
+  for (const Cell& cell : cells) {
+    if (&cell != cells.data()) out << ",";
+    write_csv_cell(join(cell.lines, " "), out.text());
+  }
+  (out << "\n").step();
+}
+
+}  // namespace
+
+void render_csv(const Document& document, Printout& out) {
+  std::size_t sheets = 0;
+  const auto write_sheet = [&](const Grid& grid) {
+    if (sheets++ > 0) out << "\n";
+    if (!grid.header.empty()) write_csv_row({grid.header.begin(), grid.header.end()}, out);
+    for (const std::vector<Cell>& row : grid.rows) write_csv_row(row, out);
+  };
+  for (const Block& block : document.blocks) {
+    if (const auto* grid = std::get_if<Grid>(&block)) write_sheet(*grid);
+    if (const auto* triangle = std::get_if<Triangle>(&block)) write_sheet(as_grid(*triangle, out.budget()));
+  }
+  if (sheets == 0) throw Error(Fault::usage, "this result has no table to print as CSV");
 }
 
 }  // namespace cyk

@@ -11,13 +11,15 @@ namespace {
 // Graphviz reads entities in any label, and a backslash would start an escape such as \N.
 std::string dot_string(const Text& text) {
   constexpr std::size_t kLongestLabel = 2000;  // Graphviz refuses a string of over 16 KB
+  std::string escaped;
+  write_xml_escaped(abbreviate(text.plain(), kLongestLabel), escaped);
   std::string quoted = "\"";
-  for (const char byte : escape_xml(abbreviate(text.plain(), kLongestLabel))) quoted.append(byte == '\\' ? 2 : 1, byte);
+  for (const char byte : escaped) quoted.append(byte == '\\' ? 2 : 1, byte);
   return quoted + '"';
 }
 
 std::string dot_node(const std::string& id, const Text& label, Mark mark, std::string_view shape) {
-  const Style style = label.empty() ? Style::prose : label.spans.front().style;
+  const Style style = label.empty() ? Style::prose : (*label.spans()).style;
   std::string attributes = "label=" + dot_string(label);
   if (style == Style::terminal) attributes += ", fontname=\"Courier\"";
   if (style == Style::nonterminal) attributes += ", fontname=\"Times-Italic\"";
@@ -33,68 +35,67 @@ std::string dot_token_row(const std::vector<std::string>& ids) {
   return ids.size() < 2 ? "" : fmt::format("    {{ rank=same; {} [style=invis]; }}\n", chain);
 }
 
-std::string dot_figure(const TreeFigure& tree, const std::string& prefix) {
-  std::string out;
+void write_dot(const TreeFigure& tree, const std::string& prefix, Printout& out) {
   std::vector<std::string> tokens;
   for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
     const TreeFigure::Node& node = tree.nodes[i];
+    out.step();
     const std::string id = prefix + std::to_string(i);
-    out += dot_node(id, node.label, node.mark, "");
-    if (i > 0) out += fmt::format("    {}{} -> {}{};\n", prefix, node.parent, id, node.is_token ? "" : " [weight=4]");
+    out << dot_node(id, node.label, node.mark, "");
+    if (i > 0) out.format("    {}{} -> {}{};\n", prefix, node.parent, id, node.is_token ? "" : " [weight=4]");
     if (node.is_token) tokens.push_back(id);
   }
-  return out + dot_token_row(tokens);
+  out << dot_token_row(tokens);
 }
 
-std::string dot_figure(const ForestFigure& forest, const std::string& prefix) {
-  std::string out;
+void write_dot(const ForestFigure& forest, const std::string& prefix, Printout& out) {
   std::vector<std::string> tokens(forest.nodes.empty() ? 0 : forest.nodes.front().end);
   for (std::size_t i = 0; i < forest.nodes.size(); ++i) {
     const ForestFigure::Node& node = forest.nodes[i];
+    out.step();
     const std::string id = prefix + std::to_string(i);
     if (node.is_token) {
-      out += dot_node(id, node.label, node.mark, "");
+      out << dot_node(id, node.label, node.mark, "");
       tokens[node.start] = id;
       continue;
     }
-    out += dot_node(id, node.label + fmt::format(" {},{}", node.start, node.end), node.mark, ", shape=box");
+    out << dot_node(id, node.label + fmt::format(" {},{}", node.start, node.end), node.mark, ", shape=box");
     for (std::size_t k = 0; k < node.alternatives.size(); ++k) {
       std::string from = id;
       if (node.alternatives.size() > 1) {
         from = fmt::format("{}_{}", id, k);
-        out += fmt::format("    {0} [shape=point, width=0.08, height=0.08];\n    {1} -> {0};\n", from, id);
+        out.format("    {0} [shape=point, width=0.08, height=0.08];\n    {1} -> {0};\n", from, id);
       }
-      if (node.alternatives[k].empty()) out += fmt::format("    {0}e [label=\"ε\"];\n    {0} -> {0}e;\n", from);
-      for (const std::size_t child : node.alternatives[k]) out += fmt::format("    {} -> {}{};\n", from, prefix, child);
+      if (node.alternatives[k].empty()) out.format("    {0}e [label=\"ε\"];\n    {0} -> {0}e;\n", from);
+      for (const std::size_t child : node.alternatives[k]) out.format("    {} -> {}{};\n", from, prefix, child);
     }
   }
-  return out + dot_token_row(tokens);
+  out << dot_token_row(tokens);
 }
 
 }  // namespace
 
-std::string render_dot(const Document& document) {
-  std::string clusters;
-  std::size_t count = 0;
+void render_dot(const Document& document, Printout& out) {
+  std::vector<const Figure*> figures;
   for (const Block& block : document.blocks) {
-    const auto* figures = std::get_if<Figures>(&block);
-    if (figures == nullptr) continue;
-    for (const Figure& figure : figures->figures) {
-      const std::string prefix = fmt::format("f{}n", ++count);
-      clusters += fmt::format("  subgraph cluster_{} {{\n    label={};\n    peripheries=0;\n", count,
-                              dot_string(figure.caption));
-      clusters +=
-          std::visit([&](const auto& picture) { return dot_figure(picture, prefix); }, figure.picture) + "  }\n";
+    if (const auto* row = std::get_if<Figures>(&block)) {
+      for (const Figure& figure : row->figures) figures.push_back(&figure);
     }
   }
-  if (count == 0) {
+  if (figures.empty()) {
     throw Error(Fault::usage, "this result has no tree or forest to print as DOT; use --format html or latex");
   }
-  return "digraph {\n"
+  out << "digraph {\n"
          "  graph [ordering=out, ranksep=0.3, nodesep=0.25];\n"
          "  node [shape=plaintext, style=rounded, width=0.3, height=0.3, margin=\"0.06,0.02\"];\n"
-         "  edge [arrowhead=none];\n" +
-         clusters + "}\n";
+         "  edge [arrowhead=none];\n";
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    out.format("  subgraph cluster_{} {{\n    label={};\n    peripheries=0;\n", i + 1, dot_string(figures[i]->caption));
+    const std::string prefix = fmt::format("f{}n", i + 1);
+    std::visit([&](const auto& picture) { write_dot(picture, prefix, out); }, figures[i]->picture);
+    out << "  }\n";
+  }
+  out << "}\n";
 }
 
 }  // namespace cyk

@@ -61,37 +61,38 @@ Drawing with_caption(const Figure& figure) {
   const double width = std::max(picture.size.x, pixel_width(figure.caption) * kSmallFontSize / kFontSize);
   Drawing captioned;
   captioned.labels.push_back({{width / 2, kLineHeight / 2}, figure.caption, true});
-  captioned.paste(picture, {(width - picture.size.x) / 2, kLineHeight + kMargin});
+  const Point corner{(width - picture.size.x) / 2, kLineHeight + kMargin};
+  captioned.paste(std::move(picture), corner);
   captioned.size.x = width;
   return captioned;
 }
 
 }  // namespace
 
-void Drawing::paste(const Drawing& part, Point corner) {
-  const auto move = [&](Point& point) { point = {point.x + corner.x, point.y + corner.y}; };
-  for (const Stroke& stroke : part.strokes) std::ranges::for_each(strokes.emplace_back(stroke).points, move);
-  for (const Box& box : part.boxes) move(boxes.emplace_back(box).corner);
-  for (const Dot& dot : part.dots) move(dots.emplace_back(dot).centre);
-  for (const Label& label : part.labels) move(labels.emplace_back(label).centre);
+void Drawing::paste(Drawing part, Point corner) {
+  const auto shift = [&](Point& point) { point = {point.x + corner.x, point.y + corner.y}; };
+  for (Stroke& stroke : part.strokes) std::ranges::for_each(strokes.emplace_back(std::move(stroke)).points, shift);
+  for (const Box& box : part.boxes) shift(boxes.emplace_back(box).corner);
+  for (const Dot& dot : part.dots) shift(dots.emplace_back(dot).centre);
+  for (Label& label : part.labels) shift(labels.emplace_back(std::move(label)).centre);
   size = {std::max(size.x, corner.x + part.size.x), std::max(size.y, corner.y + part.size.y)};
 }
 
 std::size_t pixel_width(const Text& text) {
   double width = 0;
-  for (const Span& span : text.spans) {
+  for (const Span span : text.spans()) {
     const double scale = span.style == Style::superscript || span.style == Style::subscript ? 0.7 : 1;
-    for (const char32_t character : to_code_points(printable(span.text))) width += scale * ems(character, span.style);
+    for (const char32_t character : to_code_points(span.text)) width += scale * ems(character, span.style);
   }
   return static_cast<std::size_t>(std::ceil(width * kFontSize));
 }
 
-Drawing lay_out(const Triangle& triangle) {
+Drawing lay_out(const Triangle& triangle, Budget& budget) {
   constexpr double kRowPadding = 12;
   Drawing drawing;
   if (triangle.tokens.empty()) return drawing;
   const auto measure = [](const Text& text) { return std::max<std::size_t>(pixel_width(text), 32); };
-  const TriangleGeometry geometry = arrange(triangle, triangle.layout, measure, 16);
+  const TriangleGeometry geometry = arrange(triangle, triangle.layout, measure, 16, budget);
   std::vector<double> heights(geometry.lines.size(), kLineHeight + kMargin);
   for (const Slot& slot : geometry.slots) {
     if (slot.kind == Slot::Kind::cell) heights[slot.row] = kLineHeight * geometry.lines[slot.row] + kRowPadding;
@@ -100,6 +101,7 @@ Drawing lay_out(const Triangle& triangle) {
   for (const double height : heights) tops.push_back(tops.back() + height);
 
   for (const Slot& slot : geometry.slots) {
+    if (slot.half_column == 0) budget.poll();
     const Point corner{kMargin + geometry.left(slot), tops[slot.row]};
     const Point size{static_cast<double>(geometry.right(slot) - geometry.left(slot)), heights[slot.row]};
     if (slot.kind == Slot::Kind::cell) drawing.boxes.push_back({corner, size, slot.content.mark, true});
@@ -124,10 +126,11 @@ Drawing lay_out(const Figures& figures) {
   Drawing drawing;
   Point corner;
   for (const Figure& figure : figures.figures) {
-    const Drawing part = with_caption(figure);
-    if (corner.x > 0 && corner.x + part.size.x > kRowWidth) corner = {0, drawing.size.y + kGap / 2};
-    drawing.paste(part, corner);
-    corner.x += part.size.x + kGap;
+    Drawing part = with_caption(figure);
+    const double width = part.size.x;
+    if (corner.x > 0 && corner.x + width > kRowWidth) corner = {0, drawing.size.y + kGap / 2};
+    drawing.paste(std::move(part), corner);
+    corner.x += width + kGap;
   }
   return drawing;
 }

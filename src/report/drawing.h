@@ -1,9 +1,11 @@
 // Vector pictures of trees, forests and tables, laid out once for both SVG and TikZ.
 #pragma once
 
-#include <string>
+#include <cmath>
+#include <string_view>
 #include <vector>
 
+#include "base/budget.h"
 #include "document/document.h"
 
 namespace cyk {
@@ -46,17 +48,20 @@ struct Drawing {
   std::vector<Dot> dots;
   std::vector<Label> labels;
 
-  // Copies `part` in with its top left at `corner`, and grows to hold it.
-  void paste(const Drawing& part, Point corner);
+  // Takes `part` in with its top left at `corner`, and grows to hold it.
+  void paste(Drawing part, Point corner);
 };
 
 constexpr double kSmallFontSize = 13;
 constexpr double kDotRadius = 3.5;
 
+// A coordinate to print: it has one decimal at most.
+inline double in_tenths(double coordinate) { return std::round(coordinate * 10) / 10; }
+
 // An estimate, since the fonts are the viewer's.
 std::size_t pixel_width(const Text& text);
 
-Drawing lay_out(const Triangle& triangle);
+Drawing lay_out(const Triangle& triangle, Budget& budget);
 Drawing lay_out(const ForestFigure& forest);
 // Without its caption.
 Drawing lay_out(const Figure& figure);

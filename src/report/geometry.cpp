@@ -11,10 +11,14 @@ namespace {
 
 class SlotList {
  public:
+  explicit SlotList(Budget& budget) : budget_(budget) {}
+
   void axis(std::size_t column, Text text) { slots_.push_back({Slot::Kind::axis, row_, 2 * column, std::move(text)}); }
 
   void cell(std::size_t half_column, Cell content) {
-    slots_.push_back({Slot::Kind::cell, row_, half_column, with_sign(std::move(content))});
+    content.lines.resize(std::max<std::size_t>(content.lines.size(), 1));
+    content.lines.front() = signed_line(content, 0);
+    slots_.push_back({Slot::Kind::cell, row_, half_column, std::move(content)});
   }
 
   void token_row(const std::vector<Text>& tokens) {
@@ -22,17 +26,22 @@ class SlotList {
     end_row();
   }
 
-  void end_row() { ++row_; }
+  void end_row() {
+    budget_.poll();
+    ++row_;
+  }
+
   std::vector<Slot> take() { return std::move(slots_); }
 
  private:
+  Budget& budget_;
   std::vector<Slot> slots_;
   std::size_t row_ = 0;
 };
 
-std::vector<Slot> matrix_slots(const Triangle& triangle) {
+std::vector<Slot> matrix_slots(const Triangle& triangle, Budget& budget) {
   const std::size_t size = triangle.tokens.size();
-  SlotList slots;
+  SlotList slots(budget);
   for (std::size_t j = 1; j <= size; ++j) slots.axis(j, variable("j") + (" = " + std::to_string(j)));
   slots.end_row();
   slots.token_row(triangle.tokens);
@@ -44,9 +53,9 @@ std::vector<Slot> matrix_slots(const Triangle& triangle) {
   return slots.take();
 }
 
-std::vector<Slot> stacked_slots(const Triangle& triangle, bool centred) {
+std::vector<Slot> stacked_slots(const Triangle& triangle, bool centred, Budget& budget) {
   const std::size_t size = triangle.tokens.size();
-  SlotList slots;
+  SlotList slots(budget);
   slots.axis(0, "length");
   slots.end_row();
   for (std::size_t length = size; length > 0; --length) {
@@ -106,12 +115,14 @@ TreeGeometry arrange(const TreeFigure& tree, const std::vector<std::size_t>& wid
   return geometry;
 }
 
-TriangleGeometry arrange(const Triangle& triangle, Layout layout, const Measure& measure, std::size_t padding) {
+TriangleGeometry arrange(const Triangle& triangle, Layout layout, const Measure& measure, std::size_t padding,
+                         Budget& budget) {
   TriangleGeometry geometry;
-  geometry.slots =
-      layout == Layout::matrix ? matrix_slots(triangle) : stacked_slots(triangle, layout == Layout::pyramid);
+  geometry.slots = layout == Layout::matrix ? matrix_slots(triangle, budget)
+                                            : stacked_slots(triangle, layout == Layout::pyramid, budget);
   std::vector<std::size_t> widths(triangle.tokens.size() + 1);
   for (const Slot& slot : geometry.slots) {
+    if (slot.half_column == 0) budget.poll();
     geometry.lines.resize(slot.row + 1, 1);
     geometry.lines[slot.row] = std::max(geometry.lines[slot.row], slot.content.lines.size());
     std::size_t& width = widths[slot.half_column / 2];
@@ -128,6 +139,17 @@ TriangleGeometry arrange(const Triangle& triangle, Layout layout, const Measure&
     geometry.edges.push_back(left + width);
   }
   return geometry;
+}
+
+Grid as_grid(const Triangle& triangle, Budget& budget) {
+  Grid grid;
+  if (triangle.tokens.empty()) return grid;
+  for (Slot& slot :
+       triangle.layout == Layout::matrix ? matrix_slots(triangle, budget) : stacked_slots(triangle, false, budget)) {
+    if (slot.row == grid.rows.size()) grid.rows.emplace_back(triangle.tokens.size() + 1);
+    grid.rows.back()[slot.half_column / 2].lines = std::move(slot.content.lines);
+  }
+  return grid;
 }
 
 }  // namespace cyk

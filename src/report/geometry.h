@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "base/budget.h"
 #include "document/document.h"
 
 namespace cyk {
@@ -41,6 +42,11 @@ struct TriangleGeometry {
 };
 
 // Cells come with their signs. A column is `padding` wider than its widest line.
-TriangleGeometry arrange(const Triangle& triangle, Layout layout, const Measure& measure, std::size_t padding);
+TriangleGeometry arrange(const Triangle& triangle, Layout layout, const Measure& measure, std::size_t padding,
+                         Budget& budget);
+
+// With its axes, and without a header. A grid cannot shift a row by half a cell, so a pyramid becomes the staircase
+// with the same rows and columns.
+Grid as_grid(const Triangle& triangle, Budget& budget);
 
 }  // namespace cyk

@@ -36,99 +36,120 @@ figure { margin: 0; text-align: center; } figcaption { color: var(--faint); font
 svg .paper { fill: var(--paper); } svg .terminal { fill: var(--terminal); }
 )";
 
-std::string class_attribute(std::string_view name, Mark mark) {
-  const std::string classes(trim(fmt::format("{} {}", name, mark_name(mark))));
-  return classes.empty() ? "" : fmt::format(R"( class="{}")", classes);
-}
+constexpr std::string_view kScrolling = R"(<div class="scroll" tabindex="0">)";
 
-std::string html_text(const Text& text) {
-  static constexpr std::array kTagOfStyle{"span", "code", "var", "var", "code", "sup", "sub"};
-  std::string out;
-  for (const Span& span : text.spans) {
-    if (span.style == Style::prose && span.mark == Mark::none) {
-      out += escape_xml(span.text);
-    } else {
-      out += fmt::format("<{0}{1}>{2}</{0}>", kTagOfStyle[static_cast<std::size_t>(span.style)],
-                         class_attribute(span.style == Style::terminal ? "terminal" : "", span.mark),
-                         escape_xml(span.text));
-    }
+// The rest of a start tag.
+void write_classes(std::string_view name, Mark mark, Printout& out) {
+  if (!name.empty() || mark != Mark::none) {
+    out << " class=\"" << name << (!name.empty() && mark != Mark::none ? " " : "") << mark_name(mark) << "\"";
   }
-  return out;
+  out << ">";
 }
 
-std::string html_lines(const Cell& cell) {
-  std::string out;
-  for (std::size_t i = 0; i < cell.lines.size(); ++i) out += (i > 0 ? "<br>" : "") + html_text(cell.lines[i]);
-  return out;
+void write_html(const Text& text, Printout& out) {
+  static constexpr std::array<std::string_view, 7> kTagOfStyle{"span", "code", "var", "var", "code", "sup", "sub"};
+  for (const Span span : text.spans()) {
+    const bool has_tag = span.style != Style::prose || span.mark != Mark::none;
+    const std::string_view tag = kTagOfStyle[static_cast<std::size_t>(span.style)];
+    if (has_tag) write_classes(span.style == Style::terminal ? "terminal" : "", span.mark, out << "<" << tag);
+    write_xml_escaped(span.text, out.text());
+    if (has_tag) out << "</" << tag << ">";
+  }
 }
 
-std::string scrolling(const std::string& content) {
-  return R"(<div class="scroll" tabindex="0">)" + content + "</div>\n";
+void write_element(std::string_view tag, std::string_view class_name, const Text& text, Printout& out) {
+  write_classes(class_name, Mark::none, out << "<" << tag);
+  write_html(text, out);
+  out << "</" << tag << ">";
 }
 
-std::string html_of(const Heading& heading) {
-  return fmt::format("<h{0}>{1}</h{0}>\n", heading.level, html_text(heading.text));
+void write_html(const Heading& heading, Printout& out) {
+  write_element("h" + std::to_string(heading.level), "", heading.text, out);
+  out << "\n";
 }
 
-std::string html_of(const Paragraph& paragraph) { return "<p>" + html_text(paragraph.text) + "</p>\n"; }
-
-std::string html_of(const List& list) {
-  std::string items;
-  for (const Text& item : list.items) items += "<li>" + html_text(item) + "</li>\n";
-  return items.empty() ? "" : fmt::format("<{0}>\n{1}</{0}>\n", list.numbered ? "ol" : "ul", items);
+void write_html(const Paragraph& paragraph, Printout& out) {
+  write_element("p", "", paragraph.text, out);
+  out << "\n";
 }
 
-std::string html_of(const RuleListing& listing) {
-  std::string rows;
+void write_html(const List& list, Printout& out) {
+  if (list.items.empty()) return;
+  out << (list.numbered ? "<ol>\n" : "<ul>\n");
+  for (const Text& item : list.items) {
+    write_element("li", "", item, out);
+    (out << "\n").step();
+  }
+  out << (list.numbered ? "</ol>\n" : "</ul>\n");
+}
+
+void write_html(const RuleListing& listing, Printout& out) {
+  if (listing.lines.empty()) return;
+  out << kScrolling << "<table class=\"rules\">\n";
   for (const RuleListing::Line& line : listing.lines) {
-    rows += fmt::format(
-        "<tr{}><td>{}</td><td class=\"head\">{}</td><td>{}</td><td>{}</td><td class=\"faint\">{}</td></tr>\n",
-        class_attribute("", line.mark), line.mark == Mark::removed ? "−" : margin_sign(line.mark), html_text(line.head),
-        line.bodies.empty() ? "" : "→", html_text(join(line.bodies, " | ")), html_text(line.note));
+    write_classes("", line.mark, out << "<tr");
+    out << "<td>" << (line.mark == Mark::removed ? "−" : margin_sign(line.mark)) << "</td>";
+    write_element("td", "head", line.head, out);
+    out << "<td>" << (line.bodies.empty() ? "" : "→") << "</td>";
+    write_element("td", "", join(line.bodies, " | "), out);
+    write_element("td", "faint", line.note, out);
+    (out << "</tr>\n").step();
   }
-  return rows.empty() ? "" : scrolling("<table class=\"rules\">\n" + rows + "</table>");
+  out << "</table></div>\n";
 }
 
-std::string html_of(const Grid& grid) {
-  std::string out = "<table class=\"grid\">\n";
+void write_html(const Grid& grid, Printout& out) {
+  out << kScrolling << "<table class=\"grid\">\n";
   if (!grid.header.empty()) {
-    out += "<thead><tr>";
-    for (const Text& title : grid.header) out += title.empty() ? "<td></td>" : "<th>" + html_text(title) + "</th>";
-    out += "</tr></thead>\n";
+    out << "<thead><tr>";
+    for (const Text& title : grid.header) write_element(title.empty() ? "td" : "th", "", title, out);
+    out << "</tr></thead>\n";
   }
   for (const std::vector<Cell>& row : grid.rows) {
-    out += "<tr>";
-    for (const Cell& cell : row)
-      out += fmt::format("<td{}>{}</td>", class_attribute("", cell.mark), html_lines(with_sign(cell)));
-    out += "</tr>\n";
+    out << "<tr>";
+    for (const Cell& cell : row) {
+      write_classes("", cell.mark, out << "<td");
+      write_html(signed_line(cell, 0), out);
+      for (std::size_t i = 1; i < cell.lines.size(); ++i) write_html(cell.lines[i], out << "<br>");
+      out << "</td>";
+    }
+    (out << "</tr>\n").step();
   }
-  return scrolling(out + "</table>");
+  out << "</table></div>\n";
 }
 
-std::string html_of(const Triangle& triangle) {
-  if (triangle.tokens.empty()) return "";
-  const TriangleGeometry geometry = arrange(triangle, triangle.layout, pixel_width, 28);
-  std::string out = fmt::format(R"(<table class="triangle" width="{}"><colgroup>)", geometry.edges.back());
+void write_html(const Slot& slot, Printout& out) {
+  static constexpr std::array<std::string_view, 3> kClassOfKind{"cell", "", "axis"};
+  const std::string_view tag = slot.kind == Slot::Kind::cell ? "td" : "th";
+  write_classes(kClassOfKind[static_cast<std::size_t>(slot.kind)], slot.content.mark,
+                out << "<" << tag << " colspan=\"2\"");
+  for (std::size_t i = 0; i < slot.content.lines.size(); ++i)
+    write_html(slot.content.lines[i], out << (i > 0 ? "<br>" : ""));
+  (out << "</" << tag << ">").step();
+}
+
+void write_html(const Triangle& triangle, Printout& out) {
+  constexpr std::size_t kCellPadding = 28;
+  if (triangle.tokens.empty()) return;
+  const TriangleGeometry geometry = arrange(triangle, triangle.layout, pixel_width, kCellPadding, out.budget());
+  out.format(R"({}<table class="triangle" width="{}"><colgroup>)", kScrolling, geometry.edges.back());
   for (std::size_t i = 1; i < geometry.edges.size(); ++i) {
-    out += fmt::format("<col width=\"{}\">", geometry.edges[i] - geometry.edges[i - 1]);
+    out.format("<col width=\"{}\">", geometry.edges[i] - geometry.edges[i - 1]);
   }
-  out += "</colgroup>\n<tr>";
+  out << "</colgroup>\n<tr>";
   std::size_t row = 0;
   std::size_t half_column = 0;
   for (const Slot& slot : geometry.slots) {
     if (slot.row != row) {
-      out += "</tr>\n<tr>";
+      out << "</tr>\n<tr>";
       row = slot.row;
       half_column = 0;
     }
-    if (slot.half_column > half_column) out += fmt::format("<td colspan=\"{}\"></td>", slot.half_column - half_column);
-    const bool is_cell = slot.kind == Slot::Kind::cell;
-    const std::string_view label_class = slot.kind == Slot::Kind::axis ? "axis" : "";
-    out += fmt::format("<{0} colspan=\"2\"{1}>{2}</{0}>", is_cell ? "td" : "th",
-                       class_attribute(is_cell ? "cell" : label_class, slot.content.mark), html_lines(slot.content));
+    if (slot.half_column > half_column) out.format("<td colspan=\"{}\"></td>", slot.half_column - half_column);
+    write_html(slot, out);
     half_column = slot.half_column + 2;
   }
-  return scrolling(out + "</tr>\n</table>");
+  out << "</tr>\n</table></div>\n";
 }
 
 // For a screen reader: the tree in brackets.
@@ -146,34 +167,37 @@ std::string spoken(const Figure& figure) {
   return text + std::string(open.size(), ')');
 }
 
-std::string html_of(const Figures& figures) {
-  std::string out = "<div class=\"figures\">\n";
+void write_html(const Figures& figures, Printout& out) {
+  out << kScrolling << "<div class=\"figures\">\n";
   for (const Figure& figure : figures.figures) {
-    out += "<figure>";
-    if (!figure.caption.empty()) out += "<figcaption>" + html_text(figure.caption) + "</figcaption>";
-    out += svg_element(lay_out(figure), spoken(figure), false) + "</figure>\n";
+    out << "<figure>";
+    if (!figure.caption.empty()) write_element("figcaption", "", figure.caption, out);
+    write_svg(lay_out(figure), spoken(figure), false, out);
+    out << "</figure>\n";
   }
-  return scrolling(out + "</div>");
+  out << "</div></div>\n";
 }
 
-std::string html_of(const Verbatim& verbatim) {
-  std::string out = "<pre tabindex=\"0\">";
-  for (const std::string_view line : split_lines(verbatim.text)) out += '\n' + escape_xml(line);
-  return out + "</pre>\n";
+void write_html(const Verbatim& verbatim, Printout& out) {
+  out << "<pre tabindex=\"0\">";
+  for (const std::string_view line : split_lines(verbatim.text)) write_html(Text(line, Style::prose), out << "\n");
+  out << "</pre>\n";
 }
 
 }  // namespace
 
-std::string render_html(const Document& document, bool standalone) {
-  std::string body;
-  for (const Block& block : document.blocks)
-    body += std::visit([](const auto& content) { return html_of(content); }, block);
-  if (!standalone) return body;
-  return fmt::format(
-      "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n"
-      "<style>\n{}</style>\n</head>\n<body>\n<main>\n{}</main>\n</body>\n</html>\n",
-      document.title.empty() ? "cyk" : escape_xml(document.title), kStyleSheet, body);
+void render_html(const Document& document, bool standalone, Printout& out) {
+  if (standalone) {
+    out << "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n";
+    write_element("title", "", document.title.empty() ? "cyk" : document.title, out);
+    out << "\n<style>\n" << kStyleSheet << "</style>\n</head>\n<body>\n<main>\n";
+  }
+  for (const Block& block : document.blocks) {
+    std::visit([&](const auto& content) { write_html(content, out); }, block);
+    out.step();
+  }
+  if (standalone) out << "</main>\n</body>\n</html>\n";
 }
 
 }  // namespace cyk

@@ -13,67 +13,6 @@ namespace {
 
 constexpr std::size_t kLineCharacters = 90;
 
-// Mixed with white, unless `strength` is 1.
-std::string tikz_colour(std::string_view hex, double strength = 1) {
-  if (hex.empty()) return "black";
-  const auto channel = [&](std::size_t i) {
-    return 255 - static_cast<int>(strength * (255 - std::stoi(std::string(hex.substr(1 + 2 * i, 2)), nullptr, 16)));
-  };
-  return fmt::format("{{rgb,255:red,{};green,{};blue,{}}}", channel(0), channel(1), channel(2));
-}
-
-class TikzPicture {
- public:
-  // Scaled down to the height of a page, and well within TeX's largest dimension.
-  explicit TikzPicture(const Drawing& drawing)
-      : drawing_(drawing), scale_(std::min({1.0, 950 / drawing.size.y, 4000 / drawing.size.x})) {}
-
-  std::string print() const {
-    std::string out = fmt::format(
-        "\\begin{{center}}\n\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n"
-        "\\begin{{tikzpicture}}[x={0:.4f}em, y=-{0:.4f}em, line join=round,\n"
-        "    every node/.style={{anchor=base, inner sep=0pt, scale={1:.3f}}}]\n\\useasboundingbox (0,0) rectangle "
-        "{2};\n",
-        1 / kFontSize, scale_, at(drawing_.size));
-    for (const Drawing::Stroke& stroke : drawing_.strokes) out += print(stroke);
-    for (const Drawing::Box& box : drawing_.boxes) out += print(box);
-    for (const Drawing::Dot& dot : drawing_.dots) {
-      out += fmt::format("\\fill[fill={}] {} circle ({:.2f});\n", tikz_colour(dot.colour), at(dot.centre),
-                         kDotRadius * scale_);
-    }
-    for (const Drawing::Label& label : drawing_.labels) {
-      out += fmt::format("\\node at {} {{{}{}}};\n", at({label.centre.x, label.centre.y + kFontSize * 0.3}),
-                         label.small ? "\\footnotesize " : "", latex_text(label.text));
-    }
-    return out + "\\end{tikzpicture}}\n\\end{center}\n";
-  }
-
- private:
-  std::string at(Point point) const { return fmt::format("({:.1f},{:.1f})", point.x * scale_, point.y * scale_); }
-
-  std::string print(const Drawing::Stroke& stroke) const {
-    std::string path;
-    for (const Point point : stroke.points) path += (path.empty() ? "" : " -- ") + at(point);
-    if (stroke.colour.empty() && !stroke.dashed) return "\\draw " + path + ";\n";
-    return fmt::format("\\draw[draw={}{}] {};\n", tikz_colour(stroke.colour), stroke.dashed ? ", dashed" : "", path);
-  }
-
-  std::string print(const Drawing::Box& box) const {
-    std::string options = box.outlined ? "draw" : "draw=none";
-    if (box.rounded) options += fmt::format(", rounded corners={:.2f}pt", 4 * scale_);
-    if (const std::string_view tint = mark_colour(box.mark); !tint.empty()) {
-      options += ", fill=" + tikz_colour(tint, 0.22);
-    } else if (box.outlined && box.rounded) {
-      options += ", fill=white";
-    }
-    return fmt::format("\\path[{}] {} rectangle {};\n", options, at(box.corner),
-                       at({box.corner.x + box.size.x, box.corner.y + box.size.y}));
-  }
-
-  const Drawing& drawing_;
-  double scale_;
-};
-
 // Narrow columns keep their natural width, and the others share what is left of the line and wrap.
 std::string column_types(const std::vector<std::size_t>& widths, std::size_t taken = 0) {
   constexpr std::size_t kGap = 3;
@@ -93,114 +32,131 @@ std::string column_types(const std::vector<std::size_t>& widths, std::size_t tak
 }
 
 // Only a long table may break across pages. It is measured in one piece, so that one run of LaTeX aligns it.
-std::string latex_table(const std::string& columns, const std::string& rows) {
-  constexpr std::ptrdiff_t kLongestUnbroken = 16;
-  if (rows.empty()) return "";
-  const auto height = std::ranges::count(rows, '\n');
-  if (height <= kLongestUnbroken) {
-    return fmt::format("\\nopagebreak\\hspace*{{1.5em}}\\begin{{tabular}}[t]{{@{{}}{}@{{}}}}\n{}\\end{{tabular}}\n",
-                       columns, rows);
-  }
-  return fmt::format(
-      "{{\\setlength{{\\LTleft}}{{1.5em}}\\setlength{{\\LTpre}}{{0pt}}\\setlength{{\\LTpost}}{{0pt}}\\LTchunksize=500\n"
-      "\\begin{{longtable}}{{@{{}}{}@{{}}}}\n{}\\end{{longtable}}}}\n",
-      columns, rows);
+template <class WriteRows>
+void write_latex_table(const std::string& columns, std::size_t height, Printout& out, WriteRows write_rows) {
+  constexpr std::size_t kLongestUnbroken = 16;
+  if (height == 0) return;
+  const bool breaks = height > kLongestUnbroken;
+  out << (breaks ? "{\\setlength{\\LTleft}{1.5em}\\setlength{\\LTpre}{0pt}\\setlength{\\LTpost}{0pt}\\LTchunksize=500\n"
+                   "\\begin{longtable}"
+                 : R"(\nopagebreak\hspace*{1.5em}\begin{tabular}[t])");
+  out << "{@{}" << columns << "@{}}\n";
+  write_rows();
+  out << (breaks ? "\\end{longtable}}\n" : "\\end{tabular}\n");
 }
 
-std::string latex_of(const Heading& heading) {
-  static constexpr std::array kCommands{"section", "subsection", "subsubsection"};
-  return fmt::format("\\{}*{{\\boldmath {}}}\n", kCommands[std::clamp(heading.level, 1, 3) - 1],
-                     latex_text(heading.text));
-}
-
-std::string latex_of(const Paragraph& paragraph) { return latex_text(paragraph.text) + '\n'; }
-
-std::string latex_of(const List& list) {
-  std::string items;
-  for (const Text& item : list.items)
-    items += (list.numbered ? "\\item " : "\\item[$\\bullet$] ") + latex_text(item) + '\n';
-  if (items.empty()) return "";
-  return fmt::format("\\begin{{{0}}}\\setlength{{\\itemsep}}{{0pt}}\n{1}\\end{{{0}}}\n",
-                     list.numbered ? "enumerate" : "itemize", items);
-}
-
-std::string latex_of(const RuleListing& listing) {
-  std::vector<std::size_t> widths(3);  // of heads, bodies and notes
-  for (const RuleListing::Line& line : listing.lines) {
-    widths[0] = std::max(widths[0], text_width(line.head));
-    widths[2] = std::max(widths[2], text_width(line.note));
-  }
-  std::string rows;
-  for (const RuleListing::Line& line : listing.lines) {
-    const auto print = [&](const Text& text) { return latex_text(marked(text, line.mark)); };
-    std::vector<Text> bodies = wrap_bodies(line.bodies, kLineCharacters * 2 / 3);
-    if (bodies.empty()) bodies.emplace_back();
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-      widths[1] = std::max(widths[1], text_width(bodies[i]));
-      if (i == 0) rows += print(line.mark == Mark::removed ? "−" : std::string(margin_sign(line.mark)));
-      const Text lead = line.bodies.empty() ? "" : "→";
-      rows += fmt::format(" & {} & {} & {} & {} \\\\\n", i == 0 ? print(line.head) : "", print(i == 0 ? lead : "|"),
-                          print(bodies[i]), i == 0 ? latex_text(marked(line.note, Mark::faint)) : "");
+void write_latex_row(const std::vector<Cell>& cells, Printout& out) {
+  for (std::size_t i = 0, height = row_height(cells); i < height; ++i) {
+    for (const Cell& cell : cells) {
+      if (&cell != cells.data()) out << " & ";
+      write_latex(marked(signed_line(cell, i), cell.mark), out.text());
     }
+    (out << " \\\\\n").step();
   }
+}
+
+void write_latex_block(const Heading& heading, Printout& out) {
+  static constexpr std::array kCommands{"\\section", "\\subsection", "\\subsubsection"};
+  write_latex(heading.text, (out << kCommands[std::clamp(heading.level, 1, 3) - 1] << "*{\\boldmath ").text());
+  out << "}\n";
+}
+
+void write_latex_block(const Paragraph& paragraph, Printout& out) {
+  write_latex(paragraph.text, out.text());
+  out << "\n";
+}
+
+void write_latex_block(const List& list, Printout& out) {
+  if (list.items.empty()) return;
+  const std::string_view environment = list.numbered ? "{enumerate}" : "{itemize}";
+  out << "\\begin" << environment << "\\setlength{\\itemsep}{0pt}\n";
+  for (const Text& item : list.items) {
+    write_latex(item, (out << (list.numbered ? "\\item " : "\\item[$\\bullet$] ")).text());
+    (out << "\n").step();
+  }
+  out << "\\end" << environment << "\n";
+}
+
+// The margin, the head, the arrow or bars, the bodies and the note.
+std::vector<Cell> rule_as_row(const RuleListing::Line& line) {
+  Cell leads;
+  Cell bodies;
+  for (const Text& part : wrap_bodies(line.bodies, kLineCharacters * 2 / 3)) {
+    leads.lines.push_back(marked(leads.lines.empty() ? "→" : "|", line.mark));
+    bodies.lines.push_back(marked(part, line.mark));
+  }
+  const Text sign(line.mark == Mark::removed ? "−" : margin_sign(line.mark), Style::prose, line.mark);
+  return {sign, marked(line.head, line.mark), std::move(leads), std::move(bodies), marked(line.note, Mark::faint)};
+}
+
+void write_latex_block(const RuleListing& listing, Printout& out) {
   constexpr std::size_t kSignsAndIndent = 10;
-  return latex_table(R"(c@{\ }r@{\ }c@{\ })" + column_types({widths[1], widths[2]}, widths[0] + kSignsAndIndent), rows);
+  std::vector<std::size_t> widths(5);
+  std::size_t height = 0;
+  for (const RuleListing::Line& line : listing.lines) {
+    const std::vector<Cell> row = rule_as_row(line);
+    widen_columns(row, widths);
+    height += row_height(row);
+    out.step();
+  }
+  const std::string columns =
+      R"(c@{\ }r@{\ }c@{\ })" + column_types({widths[3], widths[4]}, widths[1] + kSignsAndIndent);
+  write_latex_table(columns, height, out, [&] {
+    for (const RuleListing::Line& line : listing.lines) write_latex_row(rule_as_row(line), out);
+  });
 }
 
-std::string latex_of(const Grid& grid) {
+void write_latex_block(const Grid& grid, Printout& out) {
+  const std::vector<Cell> titles(grid.header.begin(), grid.header.end());
   std::vector<std::size_t> widths;
-  const auto print_row = [&](const std::vector<Cell>& cells) {
-    widths.resize(std::max(widths.size(), cells.size()));
-    std::size_t height = 1;
-    for (const Cell& cell : cells) height = std::max(height, cell.lines.size());
-    std::string out;
-    for (std::size_t i = 0; i < height; ++i) {
-      for (std::size_t column = 0; column < cells.size(); ++column) {
-        const Cell cell = with_sign(cells[column]);
-        const Text line = i < cell.lines.size() ? cell.lines[i] : Text();
-        widths[column] = std::max(widths[column], text_width(line));
-        out += (column > 0 ? " & " : "") + latex_text(marked(line, cell.mark));
-      }
-      out += " \\\\\n";
+  widen_columns(titles, widths);
+  std::size_t height = titles.empty() ? 0 : 2;
+  for (const std::vector<Cell>& row : grid.rows) {
+    widen_columns(row, widths);
+    height += row_height(row);
+    out.step();
+  }
+  write_latex_table(column_types(widths), widths.empty() ? 0 : height, out, [&] {
+    if (!titles.empty()) {
+      write_latex_row(titles, out);
+      out << "\\hline\\noalign{\\smallskip}\n";
     }
-    return out;
-  };
-  std::string rows = grid.header.empty()
-                         ? ""
-                         : print_row({grid.header.begin(), grid.header.end()}) + "\\hline\\noalign{\\smallskip}\n";
-  for (const std::vector<Cell>& row : grid.rows) rows += print_row(row);
-  return widths.empty() ? "" : latex_table(column_types(widths), rows);
+    for (const std::vector<Cell>& row : grid.rows) write_latex_row(row, out);
+  });
 }
 
-std::string latex_of(const Drawing& drawing) { return drawing.labels.empty() ? "" : TikzPicture(drawing).print(); }
-std::string latex_of(const Triangle& triangle) { return latex_of(lay_out(triangle)); }
-std::string latex_of(const Figures& figures) { return latex_of(lay_out(figures)); }
+void write_latex_block(const Triangle& triangle, Printout& out) { write_tikz(lay_out(triangle, out.budget()), out); }
+void write_latex_block(const Figures& figures, Printout& out) { write_tikz(lay_out(figures), out); }
 
-std::string latex_of(const Verbatim& verbatim) {
-  std::string lines;
-  for (const std::string_view line : split_lines(verbatim.text))
-    lines += "\\mbox{}" + latex_text(code(std::string(line))) + "\\\\\n";
-  return lines.empty() ? "" : "\\begin{flushleft}\\small\n" + lines + "\\end{flushleft}\n";
+void write_latex_block(const Verbatim& verbatim, Printout& out) {
+  if (verbatim.text.empty()) return;
+  out << "\\begin{flushleft}\\small\n";
+  for (const std::string_view line : split_lines(verbatim.text)) {
+    write_latex(code(line), (out << "\\mbox{}").text());
+    (out << "\\\\\n").step();
+  }
+  out << "\\end{flushleft}\n";
 }
 
 }  // namespace
 
-std::string render_latex(const Document& document, bool standalone) {
-  std::string body;
+void render_latex(const Document& document, bool standalone, Printout& out) {
+  constexpr std::string_view kPreamble =
+      "\\documentclass[a4paper]{article}\n"
+      "\\usepackage[margin=25mm]{geometry}\n"
+      "\\usepackage{array,longtable,tikz}\n"
+      "\\setlength{\\parindent}{0pt}\n"
+      "\\setlength{\\parskip}{\\medskipamount}\n"
+      "\\frenchspacing\n"
+      "\\raggedright\n"
+      "\\pagestyle{empty}\n"
+      "\\begin{document}\n\n";
+  out << (standalone ? kPreamble : "% Needs \\usepackage{array,longtable,tikz}\n");
   for (const Block& block : document.blocks) {
-    body += std::visit([](const auto& content) { return latex_of(content); }, block) + '\n';
+    std::visit([&](const auto& content) { write_latex_block(content, out); }, block);
+    (out << "\n").step();
   }
-  if (!standalone) return "% Needs \\usepackage{array,longtable,tikz}\n" + body;
-  return "\\documentclass[a4paper]{article}\n"
-         "\\usepackage[margin=25mm]{geometry}\n"
-         "\\usepackage{array,longtable,tikz}\n"
-         "\\setlength{\\parindent}{0pt}\n"
-         "\\setlength{\\parskip}{\\medskipamount}\n"
-         "\\frenchspacing\n"
-         "\\raggedright\n"
-         "\\pagestyle{empty}\n"
-         "\\begin{document}\n\n" +
-         body + "\\end{document}\n";
+  if (standalone) out << "\\end{document}\n";
 }
 
 }  // namespace cyk

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "report/renderers.h"
@@ -77,40 +78,60 @@ std::string typewriter_character(char32_t character) {
   return special ? fmt::format("\\symbol{{{}}}", static_cast<int>(character)) : to_utf8(character);
 }
 
-std::string spell_out(std::string_view text, std::string (*spell)(char32_t)) {
-  std::string out;
-  for (const char32_t character : to_code_points(printable(text))) out += spell(character);
-  return out;
-}
+// Has the spellings of the common characters ready.
+class Speller {
+ public:
+  explicit Speller(std::string (*spell)(char32_t)) : spell_(spell) {
+    for (char32_t character = 0; character < ascii_.size(); ++character) ascii_[character] = spell(character);
+    for (const Spelling& known : kMathSpellings) others_.emplace(known.character, spell(known.character));
+  }
 
-// A name such as S0 or E' is set as a book would set it.
-std::string latex_name(std::string_view name) {
+  void write(std::string_view text, std::string& out) const {
+    for (std::size_t at = 0; at < text.size();) {
+      const auto [character, size] = decode(text, at);
+      at += size;
+      if (character < ascii_.size()) {
+        out += ascii_[character];
+      } else if (const auto known = others_.find(character); known != others_.end()) {
+        out += known->second;
+      } else {
+        out += spell_(character);
+      }
+    }
+  }
+
+ private:
+  std::string (*spell_)(char32_t);
+  std::array<std::string, 0x80> ascii_;
+  std::unordered_map<char32_t, std::string> others_;
+};
+
+// A name such as S0 or E' is set as a book would set it. False for any other.
+bool write_as_formula(std::string_view name, std::string& out) {
   const std::size_t stem_size = name.find_last_not_of('\'') + 1;
   const std::string_view stem = name.substr(0, stem_size);
   const bool starts_in_letter = !stem.empty() && decode(stem).size == 1 && is_letter(stem.front());
-  if (starts_in_letter && stem.find_first_not_of("0123456789", 1) == std::string_view::npos) {
-    const std::string index = stem.size() > 1 ? fmt::format("_{{{}}}", stem.substr(1)) : "";
-    return fmt::format("${}{}{}$", stem.front(), index, name.substr(stem_size));
-  }
-  return "\\textit{" + spell_out(name, latex_character) + "}";
+  if (!starts_in_letter || stem.find_first_not_of("0123456789", 1) != std::string_view::npos) return false;
+  (out += '$') += stem.front();
+  if (stem.size() > 1) out.append("_{").append(stem.substr(1)) += '}';
+  if (stem_size < name.size()) out += name.substr(stem_size);
+  out += '$';
+  return true;
 }
 
-std::string latex_span(const Span& span) {
-  switch (span.style) {
-    case Style::terminal:
-    case Style::code:
-      return "\\texttt{" + spell_out(span.text, typewriter_character) + "}";
-    case Style::nonterminal:
-    case Style::variable:
-      return latex_name(span.text);
-    case Style::superscript:
-      return "\\textsuperscript{" + spell_out(span.text, latex_character) + "}";
-    case Style::subscript:
-      return "\\textsubscript{" + spell_out(span.text, latex_character) + "}";
-    case Style::prose:
-      break;
+void write_latex_span(const Span& span, std::string& out) {
+  static const Speller roman(latex_character);
+  static const Speller typewriter(typewriter_character);
+  static constexpr std::array<std::string_view, 7> kCommandOfStyle{
+      "", "\\texttt{", "\\textit{", "\\textit{", "\\texttt{", "\\textsuperscript{", "\\textsubscript{"};
+  if (span.style == Style::prose) {
+    roman.write(span.text, out);
+    return;
   }
-  return spell_out(span.text, latex_character);
+  if ((span.style == Style::nonterminal || span.style == Style::variable) && write_as_formula(span.text, out)) return;
+  out += kCommandOfStyle[static_cast<std::size_t>(span.style)];
+  (span.style == Style::terminal || span.style == Style::code ? typewriter : roman).write(span.text, out);
+  out += '}';
 }
 
 std::string_view latex_switch(Mark mark) {
@@ -127,21 +148,19 @@ std::string_view latex_switch(Mark mark) {
 
 }  // namespace
 
-std::string latex_text(const Text& text) {
-  std::string out;
+void write_latex(const Text& text, std::string& out) {
   Mark open = Mark::none;
   const auto switch_to = [&](Mark mark) {
     if (mark == open) return;
     if (open != Mark::none) out += "}}";
-    if (mark != Mark::none) out += fmt::format("\\leavevmode{{{}{{", latex_switch(mark));
+    if (mark != Mark::none) out.append("\\leavevmode{").append(latex_switch(mark)) += '{';
     open = mark;
   };
-  for (const Span& span : text.spans) {
+  for (const Span span : text.spans()) {
     switch_to(span.mark);
-    out += latex_span(span);
+    write_latex_span(span, out);
   }
   switch_to(Mark::none);
-  return out;
 }
 
 }  // namespace cyk

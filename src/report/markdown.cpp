@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "base/text.h"
 #include "report/geometry.h"
@@ -30,11 +32,11 @@ std::string fence_for(std::string_view text, std::size_t at_least) {
 }
 
 std::string markdown_span(const Span& span, bool in_table) {
-  const std::string text = printable(span.text);
+  const std::string_view text = span.text;
   if (span.style == Style::terminal || span.style == Style::code) {
     const std::string fence = fence_for(text, 1);
-    return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "",
-                       escape_with_backslash(text, in_table ? "|" : ""));
+    const char* const padding = fence.size() > 1 ? " " : "";
+    return fence + padding + escape_with_backslash(text, in_table ? "|" : "") + padding + fence;
   }
   const std::string escaped = escape_with_backslash(text, "\\`*_[]<>|$&~#");
   if (span.style == Style::superscript) return "<sup>" + escaped + "</sup>";
@@ -57,7 +59,7 @@ std::string markdown_text(const Text& text, bool in_table = false) {
     if (!tag.empty()) out += fmt::format("<{}>", tag);
     open = tag;
   };
-  for (const Span& span : text.spans) {
+  for (const Span span : text.spans()) {
     switch_to(tag_of(span.mark));
     const std::string piece = markdown_span(span, in_table);
     if (out.ends_with('`') && piece.starts_with('`')) out += "&#8203;";  // or the two fences would be one
@@ -78,79 +80,85 @@ std::string markdown_line(const Text& text) {
   return line;
 }
 
-std::string fenced(const Block& block, std::string_view language) {
-  const std::string text = block_as_text(block);
-  return text.empty() ? "" : fmt::format("{0}{1}\n{2}{0}\n", fence_for(text, 3), language, text);
-}
+class MarkdownPrinter {
+ public:
+  explicit MarkdownPrinter(Printout& out) : out_(out) {}
 
-std::string markdown_of(const Heading& heading) {
-  return std::string(heading.level, '#') + ' ' + markdown_text(heading.text) + '\n';
-}
-
-std::string markdown_of(const Paragraph& paragraph) { return markdown_line(paragraph.text) + '\n'; }
-
-std::string markdown_of(const List& list) {
-  std::string out;
-  for (std::size_t i = 0; i < list.items.size(); ++i) {
-    out += (list.numbered ? std::to_string(i + 1) + ". " : "- ") + markdown_line(list.items[i]) + '\n';
+  void print_block(const Block& block) {
+    block_ = &block;
+    std::visit([&](const auto& content) { print(content); }, block);
+    out_.step();
   }
-  return out;
-}
 
-std::string markdown_of(const RuleListing& listing) {
-  const bool changes = std::ranges::any_of(listing.lines, [](const auto& line) { return line.mark != Mark::none; });
-  return fenced(listing, changes ? "diff" : "text");
-}
+ private:
+  Printout& begin_block() { return out_ << (std::exchange(has_printed_, true) ? "\n" : ""); }
 
-std::string pipe_table(const std::vector<std::vector<Cell>>& rows, std::string_view alignment) {
-  std::size_t columns = 0;
-  for (const std::vector<Cell>& row : rows) columns = std::max(columns, row.size());
-  std::string out;
-  for (std::size_t row = 0; row < rows.size() && columns > 0; ++row) {
-    for (std::size_t column = 0; column < columns; ++column) {
-      out += "| ";
-      const Cell cell = column < rows[row].size() ? rows[row][column] : Cell();
-      for (std::size_t i = 0; i < cell.lines.size(); ++i)
-        out += (i > 0 ? "<br>" : "") + markdown_text(cell.lines[i], true);
-      out += ' ';
+  void print(const Heading& heading) {
+    begin_block() << std::string(heading.level, '#') << " " << markdown_text(heading.text) << "\n";
+  }
+
+  void print(const Paragraph& paragraph) { begin_block() << markdown_line(paragraph.text) << "\n"; }
+
+  void print(const List& list) {
+    if (!list.items.empty()) begin_block();
+    for (std::size_t i = 0; i < list.items.size(); ++i) {
+      (out_ << (list.numbered ? std::to_string(i + 1) + ". " : "- ") << markdown_line(list.items[i]) << "\n").step();
     }
-    out += "|\n";
-    for (std::size_t column = 0; row == 0 && column < columns; ++column) out += fmt::format("|{}", alignment);
-    if (row == 0) out += "|\n";
   }
-  return out;
-}
 
-std::string markdown_of(const Grid& grid) {
-  std::vector<std::vector<Cell>> rows{{grid.header.begin(), grid.header.end()}};
-  for (const std::vector<Cell>& row : grid.rows)
-    std::ranges::transform(row, std::back_inserter(rows.emplace_back()), with_sign);
-  return pipe_table(rows, "---");
-}
+  void print(const RuleListing& listing) {
+    const bool changes = std::ranges::any_of(listing.lines, [](const auto& line) { return line.mark != Mark::none; });
+    print_fenced(changes ? "diff" : "text");
+  }
 
-// Markdown cannot shift a row by half a cell, so a pyramid becomes the staircase with the same rows and columns.
-std::string markdown_of(const Triangle& triangle) {
-  if (triangle.tokens.empty()) return "";
-  const Layout layout = triangle.layout == Layout::matrix ? Layout::matrix : Layout::staircase;
-  const TriangleGeometry geometry = arrange(triangle, layout, text_width, 0);
-  std::vector rows(geometry.lines.size(), std::vector<Cell>(triangle.tokens.size() + 1));
-  for (const Slot& slot : geometry.slots) rows[slot.row][slot.half_column / 2] = slot.content;
-  return pipe_table(rows, ":-:");
-}
+  void print(const Figures&) { print_fenced("text"); }
+  void print(const Verbatim&) { print_fenced("text"); }
 
-std::string markdown_of(const Figures& figures) { return fenced(figures, "text"); }
+  void print(const Grid& grid) { print_table({grid.header.begin(), grid.header.end()}, grid.rows, "---"); }
 
-std::string markdown_of(const Verbatim& verbatim) { return fenced(verbatim, "text"); }
+  void print(const Triangle& triangle) {
+    const Grid grid = as_grid(triangle, out_.budget());
+    if (!grid.rows.empty()) print_table(grid.rows.front(), std::span(grid.rows).subspan(1), ":-:");
+  }
+
+  void print_fenced(std::string_view language) {
+    const std::string text = block_as_text(*block_, out_.budget());
+    const std::string fence = fence_for(text, 3);
+    if (!text.empty()) begin_block() << fence << language << "\n" << text << fence << "\n";
+  }
+
+  void print_table(const std::vector<Cell>& header, std::span<const std::vector<Cell>> rows,
+                   std::string_view alignment) {
+    std::size_t columns = header.size();
+    for (const std::vector<Cell>& row : rows) columns = std::max(columns, row.size());
+    if (columns == 0) return;
+    begin_block();
+    print_row(header, columns);
+    for (std::size_t column = 0; column < columns; ++column) out_ << "|" << alignment;
+    out_ << "|\n";
+    for (const std::vector<Cell>& row : rows) print_row(row, columns);
+  }
+
+  void print_row(const std::vector<Cell>& cells, std::size_t columns) {
+    for (const Cell& cell : cells) {
+      out_ << "| " << markdown_text(signed_line(cell, 0), true);
+      for (std::size_t i = 1; i < cell.lines.size(); ++i) out_ << "<br>" << markdown_text(cell.lines[i], true);
+      out_ << " ";
+    }
+    for (std::size_t column = cells.size(); column < columns; ++column) out_ << "|  ";
+    (out_ << "|\n").step();
+  }
+
+  Printout& out_;
+  const Block* block_ = nullptr;
+  bool has_printed_ = false;
+};
 
 }  // namespace
 
-std::string render_markdown(const Document& document) {
-  std::string out;
-  for (const Block& block : document.blocks) {
-    const std::string text = std::visit([](const auto& content) { return markdown_of(content); }, block);
-    out += (out.empty() || text.empty() ? "" : "\n") + text;
-  }
-  return out;
+void render_markdown(const Document& document, Printout& out) {
+  MarkdownPrinter printer(out);
+  for (const Block& block : document.blocks) printer.print_block(block);
 }
 
 }  // namespace cyk

@@ -1,21 +1,35 @@
 // Prints a Document in one of the output formats.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
+#include "base/budget.h"
+#include "base/text_sink.h"
 #include "document/document.h"
 
 namespace cyk {
 
-enum class OutputFormat { text, markdown, html, latex, svg, dot };
+enum class OutputFormat { text, markdown, csv, html, latex, svg, dot };
+
+// Throws if there is none.
+OutputFormat output_format_named(std::string_view name);
+// Such as "svg" for `tree.svg`.
+std::optional<std::string_view> output_format_of_file(std::string_view path);
+// Whether documents cannot simply follow each other, but must be printed as one.
+inline bool is_paged(OutputFormat format) { return format >= OutputFormat::html; }
 
 struct RenderOptions {
   bool colour = false;     // text only
   bool standalone = true;  // a whole HTML page or LaTeX document, instead of a part to put into one
 };
 
-// SVG shows only the trees, forests and CYK tables of a document, and DOT only its trees and forests. If it has none,
-// that is an Error with Fault::usage.
-std::string render(const Document& document, OutputFormat format, const RenderOptions& options = {});
+// SVG shows only the trees, forests and CYK tables of a document, DOT only its trees and forests, and CSV only its
+// grids and CYK tables. If it has none, that is an Error with Fault::usage.
+void render(const Document& document, OutputFormat format, const RenderOptions& options, TextSink& sink,
+            Budget& budget);
+// For a small one.
+std::string render(const Document& document, OutputFormat format);
 
 }  // namespace cyk

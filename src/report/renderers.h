@@ -1,7 +1,10 @@
 // The renderers behind `render`, and what they share.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstddef>
+#include <iterator>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,27 +14,66 @@
 
 namespace cyk {
 
-std::string render_text(const Document& document, bool colour);
-std::string render_markdown(const Document& document);
-std::string render_html(const Document& document, bool standalone);
-std::string render_latex(const Document& document, bool standalone);
-std::string render_svg(const Document& document);
-std::string render_dot(const Document& document);
+// What a renderer writes to.
+class Printout {
+ public:
+  Printout(TextSink& sink, Budget& budget) : sink_(sink), budget_(budget) {}
+
+  std::string& text() { return sink_.text(); }
+  Budget& budget() { return budget_; }
+
+  Printout& operator<<(std::string_view more) {
+    text() += more;
+    return *this;
+  }
+
+  template <class... Values>
+  void format(fmt::format_string<Values...> pattern, Values&&... values) {
+    fmt::format_to(std::back_inserter(text()), pattern, std::forward<Values>(values)...);
+  }
+
+  // Due after each row, line or shape. A short document is never polled, so that a search which has used up its time
+  // can still say how far it came.
+  void step() {
+    if (++steps_ % kStepsBetweenPolls == 0) budget_.poll();
+    sink_.spill();
+  }
+
+ private:
+  static constexpr std::size_t kStepsBetweenPolls = 1024;
+
+  TextSink& sink_;
+  Budget& budget_;
+  std::size_t steps_ = 0;
+};
+
+void render_text(const Document& document, bool colour, Printout& out);
+void render_markdown(const Document& document, Printout& out);
+void render_csv(const Document& document, Printout& out);
+void render_html(const Document& document, bool standalone, Printout& out);
+void render_latex(const Document& document, bool standalone, Printout& out);
+void render_svg(const Document& document, Printout& out);
+void render_dot(const Document& document, Printout& out);
 
 // One block as uncoloured text.
-std::string block_as_text(const Block& block);
+std::string block_as_text(const Block& block, Budget& budget);
 // An <svg> element that also fits into HTML, where it takes the colour of the text around it.
-std::string svg_element(const Drawing& drawing, std::string_view description, bool standalone);
-std::string latex_text(const Text& text);
+void write_svg(const Drawing& drawing, const Text& description, bool standalone, Printout& out);
+void write_tikz(const Drawing& drawing, Printout& out);
+void write_latex(const Text& text, std::string& out);
+// Printable text, made safe in XML or HTML text and attributes.
+void write_xml_escaped(std::string_view text, std::string& out);
 
-// Printable, and safe in XML or HTML text and attributes.
-std::string escape_xml(std::string_view text);
 // The terminal cells that it takes.
 std::size_t text_width(const Text& text);
 // The bodies of a rule, joined by bars into lines of about `width` cells. A later line starts after its bar.
 std::vector<Text> wrap_bodies(const std::vector<Text>& bodies, std::size_t width);
-// Its lines, with the sign that shows its mark wherever colour may be missing.
-Cell with_sign(Cell cell);
+// A line of a cell, or nothing past its last. The first has the sign that shows the cell's mark without colour.
+Text signed_line(const Cell& cell, std::size_t line);
+// The lines of the tallest, and at least one.
+std::size_t row_height(const std::vector<Cell>& cells);
+// Makes each of `widths` at least the terminal cells that the row needs in that column.
+void widen_columns(const std::vector<Cell>& row, std::vector<std::size_t>& widths);
 // What stands in the margin of a marked rule.
 std::string_view margin_sign(Mark mark);
 // The name of a mark in CSS, and its colour as #RRGGBB; both may be empty.

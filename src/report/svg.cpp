@@ -1,94 +1,107 @@
 // The SVG renderer. It uses attributes instead of style sheets, which drawing programs often ignore.
 #include <fmt/format.h>
 
+#include <array>
+
 #include "base/error.h"
 #include "report/renderers.h"
 
 namespace cyk {
 namespace {
 
-std::string_view or_text_colour(std::string_view colour) { return colour.empty() ? "currentColor" : colour; }
+void write_svg(const Span& span, Printout& out) {
+  static constexpr std::string_view kTypewriter =
+      R"( class="terminal" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace")";
+  static constexpr std::string_view kItalic = R"( font-style="italic")";
+  static constexpr std::array<std::string_view, 7> kOfStyle{"",
+                                                            kTypewriter,
+                                                            kItalic,
+                                                            kItalic,
+                                                            kTypewriter,
+                                                            R"( font-size="70%" baseline-shift="super")",
+                                                            R"( font-size="70%" baseline-shift="-20%")"};
+  const std::string_view of_style = kOfStyle[static_cast<std::size_t>(span.style)];
+  std::string_view of_mark;
+  if (span.mark == Mark::faint) of_mark = R"( fill-opacity=".7")";
+  if (span.mark == Mark::strong || span.mark == Mark::highlight) of_mark = R"( font-weight="bold")";
+  const bool has_tag = !of_style.empty() || !of_mark.empty();
+  if (has_tag) out << "<tspan" << of_style << of_mark << ">";
+  write_xml_escaped(span.text, out.text());
+  if (has_tag) out << "</tspan>";
+}
 
-std::string svg_span(const Span& span) {
-  std::string attributes;
-  if (span.style == Style::terminal || span.style == Style::code) {
-    attributes = R"( class="terminal" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace")";
-  } else if (span.style == Style::nonterminal || span.style == Style::variable) {
-    attributes = R"( font-style="italic")";
-  } else if (span.style != Style::prose) {
-    attributes =
-        fmt::format(R"( font-size="70%" baseline-shift="{}")", span.style == Style::subscript ? "-20%" : "super");
+void write_svg(const Drawing::Stroke& stroke, Printout& out) {
+  out << "<path d=\"";
+  for (const Point& point : stroke.points) {
+    out.format("{}{} {}", &point == stroke.points.data() ? 'M' : 'L', in_tenths(point.x), in_tenths(point.y));
   }
-  if (span.mark == Mark::faint) attributes += R"( fill-opacity=".7")";
-  if (span.mark == Mark::strong || span.mark == Mark::highlight) attributes += R"( font-weight="bold")";
-  return attributes.empty() ? escape_xml(span.text)
-                            : fmt::format("<tspan{}>{}</tspan>", attributes, escape_xml(span.text));
+  out << "\"";
+  if (!stroke.colour.empty()) out << " stroke=\"" << stroke.colour << "\"";
+  (out << (stroke.dashed ? R"( stroke-dasharray="4 3")" : "") << "/>\n").step();
 }
 
-std::string svg_stroke(const Drawing::Stroke& stroke) {
-  std::string path;
-  for (const Point point : stroke.points)
-    path += fmt::format("{}{:.1f} {:.1f}", path.empty() ? 'M' : 'L', point.x, point.y);
-  return fmt::format("<path d=\"{}\"{}{}/>\n", path,
-                     stroke.colour.empty() ? "" : fmt::format(" stroke=\"{}\"", stroke.colour),
-                     stroke.dashed ? R"( stroke-dasharray="4 3")" : "");
-}
-
-std::string svg_box(const Drawing::Box& box) {
-  const std::string rectangle =
-      fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"{}{})", box.corner.x, box.corner.y,
-                  box.size.x, box.size.y, box.rounded ? R"( rx="8")" : "", box.outlined ? "" : R"( stroke="none")");
-  std::string out = box.outlined && box.rounded ? rectangle + " class=\"paper\" fill=\"#fff\"/>\n" : "";
+void write_svg(const Drawing::Box& box, Printout& out) {
+  const auto open_rectangle = [&]() -> Printout& {
+    out.format(R"(<rect x="{}" y="{}" width="{}" height="{}")", in_tenths(box.corner.x), in_tenths(box.corner.y),
+               in_tenths(box.size.x), in_tenths(box.size.y));
+    return out << (box.rounded ? R"( rx="8")" : "") << (box.outlined ? "" : R"( stroke="none")");
+  };
+  const bool is_opaque = box.outlined && box.rounded;
+  if (is_opaque) open_rectangle() << " class=\"paper\" fill=\"#fff\"/>\n";
   if (const std::string_view tint = mark_colour(box.mark); !tint.empty()) {
-    return out + fmt::format("{} fill=\"{}\" fill-opacity=\".25\"/>\n", rectangle, tint);
+    open_rectangle() << " fill=\"" << tint << "\" fill-opacity=\".25\"/>\n";
+  } else if (!is_opaque) {
+    open_rectangle() << "/>\n";
   }
-  return out.empty() ? rectangle + "/>\n" : out;
+  out.step();
 }
 
-std::string svg_label(const Drawing::Label& label) {
+void write_svg(const Drawing::Label& label, Printout& out) {
   const double size = label.small ? kSmallFontSize : kFontSize;
-  std::string out = fmt::format(R"(<text x="{:.1f}" y="{:.1f}"{}>)", label.centre.x, label.centre.y + size / 3,
-                                label.small ? fmt::format(R"( font-size="{}")", size) : "");
-  for (const Span& span : label.text.spans) out += svg_span(span);
-  return out + "</text>\n";
+  out.format(R"(<text x="{}" y="{}")", in_tenths(label.centre.x), in_tenths(label.centre.y + size / 3));
+  if (label.small) out.format(R"( font-size="{}")", size);
+  out << ">";
+  for (const Span span : label.text.spans()) write_svg(span, out);
+  (out << "</text>\n").step();
 }
 
 }  // namespace
 
-std::string svg_element(const Drawing& drawing, std::string_view description, bool standalone) {
-  std::string out = fmt::format(
+void write_svg(const Drawing& drawing, const Text& description, bool standalone, Printout& out) {
+  out.format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" )"
-      R"(role="img" aria-label="{2}"{3}>)"
-      "\n",
-      drawing.size.x, drawing.size.y, escape_xml(description), standalone ? R"( color="#111")" : "");
-  if (standalone) out += "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n";
-  out += "<g fill=\"none\" stroke=\"currentColor\" stroke-linejoin=\"round\">\n";
-  for (const Drawing::Stroke& stroke : drawing.strokes) out += svg_stroke(stroke);
-  for (const Drawing::Box& box : drawing.boxes) out += svg_box(box);
-  out += fmt::format(
+      R"(role="img" aria-label=")",
+      drawing.size.x, drawing.size.y);
+  write_xml_escaped(description.plain(), out.text());
+  out << (standalone ? "\" color=\"#111\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n" : "\">\n");
+  out << "<g fill=\"none\" stroke=\"currentColor\" stroke-linejoin=\"round\">\n";
+  for (const Drawing::Stroke& stroke : drawing.strokes) write_svg(stroke, out);
+  for (const Drawing::Box& box : drawing.boxes) write_svg(box, out);
+  out.format(
       "</g>\n<g fill=\"currentColor\" font-family=\"'STIX Two Text',Cambria,'Times New Roman',serif\" "
       "font-size=\"{}\" text-anchor=\"middle\">\n",
       kFontSize);
   for (const Drawing::Dot& dot : drawing.dots) {
-    out += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\" fill=\"{}\"/>\n", dot.centre.x, dot.centre.y,
-                       kDotRadius, or_text_colour(dot.colour));
+    out.format("<circle cx=\"{}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", in_tenths(dot.centre.x), in_tenths(dot.centre.y),
+               kDotRadius, dot.colour);
   }
-  for (const Drawing::Label& label : drawing.labels) out += svg_label(label);
-  return out + "</g>\n</svg>\n";
+  for (const Drawing::Label& label : drawing.labels) write_svg(label, out);
+  out << "</g>\n</svg>\n";
 }
 
-std::string render_svg(const Document& document) {
+void render_svg(const Document& document, Printout& out) {
   constexpr double kBlockGap = 24;
   Drawing sheet;
   for (const Block& block : document.blocks) {
+    if (!sheet.labels.empty()) out.budget().poll();
     const Point corner{0, sheet.size.y > 0 ? sheet.size.y + kBlockGap : 0};
-    if (const auto* triangle = std::get_if<Triangle>(&block)) sheet.paste(lay_out(*triangle), corner);
+    if (const auto* triangle = std::get_if<Triangle>(&block)) sheet.paste(lay_out(*triangle, out.budget()), corner);
     if (const auto* figures = std::get_if<Figures>(&block)) sheet.paste(lay_out(*figures), corner);
   }
   if (sheet.labels.empty()) {
     throw Error(Fault::usage, "this result has no tree, forest or table to draw as SVG; use --format html or latex");
   }
-  return svg_element(sheet, document.title.empty() ? "Figure" : document.title, true);
+  write_svg(sheet, document.title.empty() ? "Figure" : document.title, true, out);
 }
 
 }  // namespace cyk

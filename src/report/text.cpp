@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "report/canvas.h"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t kPageWidth = 120;
 constexpr std::size_t kFigureGap = 6;
+constexpr std::size_t kColumnGap = 2;
 
 // Raised or lowered characters where Unicode has them all, else as typed in plain text.
 std::string shifted(const Span& span) {
@@ -20,14 +22,12 @@ std::string shifted(const Span& span) {
   const bool raised = span.style == Style::superscript;
   const std::u32string_view shifted_forms = raised ? U"⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿ" : U"₀₁₂₃₄₅₆₇₈₉₊₋ᵢₙ";
   std::u32string text = to_code_points(span.text);
-  if (text.find_first_not_of(kPlain) != std::u32string::npos) return (raised ? "^" : "_") + printable(span.text);
+  if (text.find_first_not_of(kPlain) != std::u32string::npos) return (raised ? "^" : "_") + std::string(span.text);
   for (char32_t& character : text) character = shifted_forms[kPlain.find(character)];
   return to_utf8(text);
 }
 
-std::string visible_text(const Span& span) {
-  return span.style == Style::superscript || span.style == Style::subscript ? shifted(span) : printable(span.text);
-}
+bool is_shifted(const Span& span) { return span.style == Style::superscript || span.style == Style::subscript; }
 
 std::string_view colour_code(const Span& span) {
   static constexpr std::array kOfMark{"", "1", "2", "1;33", "32", "31", "1;31", "33"};
@@ -86,52 +86,26 @@ Picture lines_of(const RuleListing& listing) {
   return lines;
 }
 
-Picture lines_of(const Grid& grid) {
-  std::vector<std::vector<Text>> rows;
-  if (!grid.header.empty()) {
-    std::vector<Text>& titles = rows.emplace_back();
-    for (const Text& title : grid.header) titles.push_back(marked(title, Mark::faint));
-  }
-  for (const std::vector<Cell>& cells : grid.rows) {
-    const std::size_t top = rows.size();
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      const Cell cell = with_sign(cells[column]);
-      rows.resize(std::max(rows.size(), top + cell.lines.size()), std::vector<Text>(cells.size()));
-      for (std::size_t i = 0; i < cell.lines.size(); ++i) {
-        rows[top + i][column] = marked(cell.lines[i], cell.mark);
-      }
-    }
-  }
-  std::vector<std::size_t> widths;
-  for (const std::vector<Text>& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], text_width(row[i]));
-  }
+Picture lines_of(const Verbatim& verbatim) {
   Picture lines;
-  for (const std::vector<Text>& row : rows) {
-    Text& line = lines.emplace_back();
-    for (std::size_t i = 0; i < row.size(); ++i)
-      line += "  " + (i + 1 < row.size() ? padded(row[i], widths[i]) : row[i]);
-  }
+  for (const std::string_view line : split_lines(verbatim.text)) lines.emplace_back(line, Style::prose);
   return lines;
 }
 
-Picture lines_of(const Triangle& triangle) { return draw(triangle); }
-
-Picture lines_of(const Figure& figure) {
+Picture lines_of(const Figure& figure, Budget& budget) {
   const auto* tree = std::get_if<TreeFigure>(&figure.picture);
   Picture lines =
-      tree != nullptr ? draw(*tree, kPageWidth) : lines_of(list_forest(std::get<ForestFigure>(figure.picture)));
+      tree != nullptr ? draw(*tree, kPageWidth, budget) : lines_of(list_forest(std::get<ForestFigure>(figure.picture)));
   if (!figure.caption.empty()) lines.insert(lines.begin(), strong(figure.caption));
   return lines;
 }
 
-Picture lines_of(const Figures& figures) {
+Picture lines_of(const Figures& figures, Budget& budget) {
   Picture lines;
   std::size_t top = 0;
   std::size_t left = 0;
   for (const Figure& figure : figures.figures) {
-    const Picture picture = lines_of(figure);
+    const Picture picture = lines_of(figure, budget);
     const std::size_t width = picture_width(picture);
     if (left > 0 && left + width > kPageWidth) {
       top = lines.size() + 1;
@@ -144,23 +118,6 @@ Picture lines_of(const Figures& figures) {
   return lines;
 }
 
-Picture lines_of(const Verbatim& verbatim) {
-  Picture lines;
-  for (const std::string_view line : split_lines(verbatim.text)) lines.emplace_back(std::string(line));
-  return lines;
-}
-
-void print_line(const Text& line, bool colour, std::string& out) {
-  const std::size_t start = out.size();
-  for (const Span& span : line.spans) {
-    const std::string text = visible_text(span);
-    const std::string_view code = colour && !trim(text).empty() ? colour_code(span) : "";
-    out += code.empty() ? text : fmt::format("\x1b[{}m{}\x1b[0m", code, text);
-  }
-  while (out.size() > start && out.back() == ' ') out.pop_back();
-  out += '\n';
-}
-
 // A heading holds on to what follows it, and a paragraph to the list or rules that it announces.
 bool holds_next(const Block& block, const Block& next) {
   if (std::holds_alternative<Heading>(block)) return !std::holds_alternative<Heading>(next);
@@ -170,27 +127,106 @@ bool holds_next(const Block& block, const Block& next) {
   return paragraph != nullptr && indented && paragraph->text.plain().ends_with(':');
 }
 
+class TextPrinter {
+ public:
+  TextPrinter(bool colour, Printout& out) : colour_(colour), out_(out) {}
+
+  void print_block(const Block& block) {
+    needs_gap_ = previous_ != nullptr && !holds_next(*previous_, block);
+    const std::size_t lines_before = lines_printed_;
+    std::visit([&](const auto& content) { print(content); }, block);
+    if (lines_printed_ > lines_before) previous_ = &block;
+  }
+
+ private:
+  template <class Content>
+  void print(const Content& content) {
+    print_lines(lines_of(content));
+  }
+  void print(const Triangle& triangle) { print_lines(draw(triangle, out_.budget())); }
+  void print(const Figures& figures) { print_lines(lines_of(figures, out_.budget())); }
+
+  void print(const Grid& grid) {
+    std::vector<Cell> titles;
+    titles.reserve(grid.header.size());
+    for (const Text& title : grid.header) titles.emplace_back(title, Mark::faint);
+    std::vector<std::size_t> widths;
+    widen_columns(titles, widths);
+    for (const std::vector<Cell>& row : grid.rows) {
+      widen_columns(row, widths);
+      out_.step();
+    }
+    print_row(titles, widths);
+    for (const std::vector<Cell>& row : grid.rows) print_row(row, widths);
+  }
+
+  void print_row(const std::vector<Cell>& cells, const std::vector<std::size_t>& widths) {
+    for (std::size_t i = 0, height = cells.empty() ? 0 : row_height(cells); i < height; ++i) {
+      begin_line();
+      std::size_t padding = 0;
+      for (std::size_t column = 0; column < cells.size(); ++column) {
+        const Text line = marked(signed_line(cells[column], i), cells[column].mark);
+        out_.text().append(padding + kColumnGap, ' ');
+        write(line);
+        padding = widths[column] - text_width(line);
+      }
+      end_line();
+    }
+  }
+
+  void print_lines(const Picture& lines) {
+    for (const Text& line : lines) {
+      begin_line();
+      write(line);
+      end_line();
+    }
+  }
+
+  void begin_line() {
+    if (std::exchange(needs_gap_, false)) out_ << "\n";
+  }
+
+  void write(const Text& text) {
+    for (const Span span : text.spans()) {
+      const std::string_view code = colour_ && !trim(span.text).empty() ? colour_code(span) : "";
+      if (!code.empty()) out_ << "\x1b[" << code << "m";
+      is_shifted(span) ? out_ << shifted(span) : out_ << span.text;
+      if (!code.empty()) out_ << "\x1b[0m";
+    }
+  }
+
+  void end_line() {
+    while (out_.text().ends_with(' ')) out_.text().pop_back();
+    (out_ << "\n").step();
+    ++lines_printed_;
+  }
+
+  bool colour_;
+  Printout& out_;
+  const Block* previous_ = nullptr;  // the last that had any lines
+  bool needs_gap_ = false;
+  std::size_t lines_printed_ = 0;
+};
+
 }  // namespace
 
 std::size_t text_width(const Text& text) {
   std::size_t width = 0;
-  for (const Span& span : text.spans) width += display_width(visible_text(span));
+  for (const Span span : text.spans())
+    width += is_shifted(span) ? display_width(shifted(span)) : display_width(span.text);
   return width;
 }
 
-std::string block_as_text(const Block& block) { return render_text({{}, {block}}, false); }
+std::string block_as_text(const Block& block, Budget& budget) {
+  TextSink sink;
+  Printout out(sink, budget);
+  TextPrinter(false, out).print_block(block);
+  return std::move(sink.text());
+}
 
-std::string render_text(const Document& document, bool colour) {
-  std::string out;
-  const Block* previous = nullptr;
-  for (const Block& block : document.blocks) {
-    const Picture lines = std::visit([](const auto& content) { return lines_of(content); }, block);
-    if (lines.empty()) continue;
-    if (previous != nullptr && !holds_next(*previous, block)) out += '\n';
-    for (const Text& line : lines) print_line(line, colour, out);
-    previous = &block;
-  }
-  return out;
+void render_text(const Document& document, bool colour, Printout& out) {
+  TextPrinter printer(colour, out);
+  for (const Block& block : document.blocks) printer.print_block(block);
 }
 
 }  // namespace cyk

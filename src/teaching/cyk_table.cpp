@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "forest/ordered_trees.h"
-#include "teaching/show.h"
+#include "teaching/show_trees.h"
 
 namespace cyk {
 namespace {
@@ -202,7 +202,7 @@ std::optional<Tree> ViterbiTable::best_tree(Node node) const {
     if (node.start == node.end) edge.split = node.start;  // all empty spans share one entry
     const BinaryRule& rule = form_.rule(edge.rule);
     if (rule.source.valid()) tree.rules.push_back(rule.source);
-    require_drawable(tree.rules.size());
+    if (tree.rules.size() > kMaxFigureNodes) return std::nullopt;
     pending.insert(pending.end(), {right_child(rule, node, edge), left_child(rule, node, edge)});
   }
   return tree;

@@ -105,7 +105,7 @@ class ViterbiTable {
   explicit ViterbiTable(const CykTable& table);
 
   double log_weight(Node node) const;
-  // For drawing, so one too large for that is refused. None if all the node's trees weigh 0.
+  // None if it is too large to draw, or if all the node's trees weigh 0.
   std::optional<Tree> best_tree(Node node) const;
 
  private:

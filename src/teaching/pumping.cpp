@@ -8,8 +8,9 @@
 #include "analysis/forms.h"
 #include "analysis/symbol_facts.h"
 #include "base/text.h"
+#include "input/treebank_marks.h"
 #include "teaching/show.h"
-#include "transform/rewriter.h"
+#include "teaching/show_trees.h"
 
 namespace cyk {
 namespace {
@@ -74,21 +75,15 @@ Text show_constant(const PumpingConstant& constant) {
   return digits && digits->size() <= kMostDigitsShown ? power + " = " + *digits : power;
 }
 
-bool is_drawable(const Tree& tree, const Input& input) {
-  return 2 * tree.rules.size() + input.size() < kMaxFigureNodes;
-}
-
-Figure marked_tree(const Grammar& grammar, const Input& input, const Tree& tree, const RepeatedPair& pair,
-                   Budget& budget) {
+Figure marked_tree(const Input& input, const Tree& tree, const TreeView& view, const RepeatedPair& pair) {
   std::vector<Mark> marks(tree.rules.size());
   marks[pair.upper.node] = marks[pair.lower.node] = Mark::highlight;
   std::vector<Mark> token_marks(input.size());
   for (Position at = pair.upper.start; at < pair.upper.end; ++at) {
     if (at < pair.lower.start || at >= pair.lower.end) token_marks[at] = Mark::highlight;
   }
-  const Text caption = "The tree, with the repeated " + show_symbol(grammar, pair.symbol) + " marked";
-  if (!grammar.symbol(pair.symbol).hidden) return {tree_figure(grammar, tree, input, marks, token_marks), caption};
-  return {tree_figure(unchanged(grammar, budget).grammar, tree, input, marks, token_marks), caption};
+  return {tree_figure(ShownTree(tree, input, view, marks, token_marks)),
+          "The tree, with the repeated " + nonterminal(view.labels[pair.symbol]) + " marked"};
 }
 
 }  // namespace
@@ -136,7 +131,7 @@ Pumping pump(const Parser& parser, const Input& input, const RepeatedPair& pair,
   const std::array<Position, 6> cuts{0,           pair.upper.start, pair.lower.start, pair.lower.end, pair.upper.end,
                                      input.size()};
   for (std::size_t part = 0; part < pumping.parts.size(); ++part) {
-    for (Position at = cuts[part]; at < cuts[part + 1]; ++at) pumping.parts[part].emplace_back(input.token(at));
+    pumping.parts[part] = tokens_of(input, cuts[part], cuts[part + 1]);
   }
   for (std::size_t copies = 0; copies <= most_copies; ++copies) {
     std::vector<std::string> tokens;
@@ -153,13 +148,24 @@ Pumping pump(const Parser& parser, const Input& input, const RepeatedPair& pair,
   return pumping;
 }
 
+TreeView pumping_view(const Grammar& grammar, const RepeatedPair& pair) {
+  TreeView view(grammar);
+  if (!view.shown[pair.symbol]) view.labels[pair.symbol] = kPartOfRule;
+  view.shown[pair.symbol] = true;
+  return view;
+}
+
 Document show_pumping(const Grammar& grammar, const Input& input, const Tree& tree, const Pumping& pumping,
-                      const PumpingConstant& constant, Budget& budget) {
+                      const PumpingConstant& constant) {
   Document document{.title = "The pumping lemma"};
-  const Text symbol = show_symbol(grammar, pumping.pair.symbol);
+  const TreeView view = pumping_view(grammar, pumping.pair);
+  const Text symbol = nonterminal(view.labels[pumping.pair.symbol]);
+  if (view.labels[pumping.pair.symbol] == kPartOfRule) {
+    document.paragraph(symbol + " stands for a part of a rule, such as a repetition.");
+  }
   document.paragraph(symbol + " repeats on a path of the tree. The lower " + symbol + " derives " + variable("x") +
                      ", and the upper one " + variable("vxy") + ".");
-  if (is_drawable(tree, input)) document.add(marked_tree(grammar, input, tree, pumping.pair, budget));
+  if (is_drawable(tree, input, view)) document.add(marked_tree(input, tree, view, pumping.pair));
 
   Grid parts{.rows = {{}}};
   for (std::size_t part = 0; part < pumping.parts.size(); ++part) {
@@ -184,7 +190,10 @@ Document show_no_pumping(const Grammar& grammar, const Input& input, const Tree&
                          const PumpingConstant& constant) {
   Document document{.title = "The pumping lemma"};
   document.paragraph("No nonterminal in this tree has itself below it over fewer tokens, so there is nothing to pump.");
-  if (is_drawable(tree, input)) document.add(Figure{tree_figure(grammar, tree, input)});
+  if (is_annotated(grammar))
+    document.paragraph("Nodes with one label are different nonterminals if their annotations differ.");
+  const TreeView view(grammar);
+  if (is_drawable(tree, input, view)) document.add(Figure{tree_figure(ShownTree(tree, input, view))});
   document.paragraph("The grammar's pumping constant is " + show_constant(constant) +
                      ": any sentence at least that long can be pumped. This one has " + plural(input.size(), "token") +
                      ".");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "document/document.h"
+#include "input/tree_view.h"
 #include "parser/parser.h"
 
 namespace cyk {
@@ -54,8 +55,11 @@ inline constexpr std::array<const char*, 5> kPumpingPartNames{"u", "v", "x", "y"
 Pumping pump(const Parser& parser, const Input& input, const RepeatedPair& pair, std::size_t most_copies,
              Budget& budget);
 
+// The view of `parse`, but the repeated symbol shows even if it stands only for a part of a rule.
+TreeView pumping_view(const Grammar& grammar, const RepeatedPair& pair);
+
 Document show_pumping(const Grammar& grammar, const Input& input, const Tree& tree, const Pumping& pumping,
-                      const PumpingConstant& constant, Budget& budget);
+                      const PumpingConstant& constant);
 Document show_no_pumping(const Grammar& grammar, const Input& input, const Tree& tree, const PumpingConstant& constant);
 
 }  // namespace cyk

@@ -1,4 +1,3 @@
-// Symbols, rules, words and trees as parts of a Document.
 #include "teaching/show.h"
 
 #include <fmt/format.h>
@@ -12,62 +11,13 @@ namespace {
 
 bool has_space(std::string_view text) { return find_space(text, 0, true) < text.size(); }
 
-std::vector<Text> show_each(const Grammar& grammar, std::span<const SymbolId> symbols) {
-  std::vector<Text> shown;
-  for (const SymbolId symbol : symbols) shown.push_back(show_symbol(grammar, symbol));
-  return shown;
+Text show_joined(const Grammar& grammar, std::span<const SymbolId> symbols, std::string_view separator) {
+  Text text;
+  for (const SymbolId symbol : symbols) text.append(text.empty() ? "" : separator) += show_symbol(grammar, symbol);
+  return text;
 }
-
-class FigureBuilder {
- public:
-  FigureBuilder(const Grammar& grammar, const Input& input, std::span<const Mark> marks,
-                std::span<const Mark> token_marks)
-      : grammar_(grammar), input_(input), marks_(marks), token_marks_(token_marks) {}
-
-  void enter(RuleId rule, Position) {
-    const Mark mark = marks_.empty() ? Mark::none : marks_[rules_seen_++];
-    if (is_hidden(rule)) return;
-    add(show_symbol(grammar_, grammar_.rule(rule).head), false, mark);
-    open_.push_back(figure_.nodes.size() - 1);
-  }
-
-  void leaf(SymbolId, Position position) {
-    add(show_token(input_.token(position)), true, token_marks_.empty() ? Mark::none : token_marks_[position]);
-  }
-
-  void leave(RuleId rule, Position) {
-    if (is_hidden(rule)) return;
-    if (open_.back() + 1 == figure_.nodes.size()) add("ε", false, Mark::none);
-    open_.pop_back();
-  }
-
-  TreeFigure take() { return std::move(figure_); }
-
- private:
-  bool is_hidden(RuleId rule) const { return !open_.empty() && grammar_.symbol(grammar_.rule(rule).head).hidden; }
-
-  void add(Text label, bool is_token, Mark mark) {
-    require_drawable(figure_.nodes.size() + 1);
-    figure_.nodes.push_back({std::move(label), open_.empty() ? 0 : open_.back(), is_token, mark});
-  }
-
-  const Grammar& grammar_;
-  const Input& input_;
-  std::span<const Mark> marks_;
-  std::span<const Mark> token_marks_;
-  std::size_t rules_seen_ = 0;
-  std::vector<std::size_t> open_;
-  TreeFigure figure_;
-};
 
 }  // namespace
-
-void require_drawable(std::size_t nodes) {
-  if (nodes <= kMaxFigureNodes) return;
-  throw Error(Fault::limit,
-              fmt::format("a tree of over {} is too large to draw; use a shorter input, or print it in brackets",
-                          plural(kMaxFigureNodes, "node")));
-}
 
 Text show_symbol(const Grammar& grammar, SymbolId symbol) {
   const std::string& name = grammar.name(symbol);
@@ -78,10 +28,12 @@ Text show_symbol(const Grammar& grammar, SymbolId symbol) {
 }
 
 Text show_symbols(const Grammar& grammar, std::span<const SymbolId> symbols) {
-  return symbols.empty() ? Text("ε") : join(show_each(grammar, symbols), " ");
+  return symbols.empty() ? Text("ε") : show_joined(grammar, symbols, " ");
 }
 
-Text show_set(const Grammar& grammar, std::span<const SymbolId> symbols) { return set_of(show_each(grammar, symbols)); }
+Text show_set(const Grammar& grammar, std::span<const SymbolId> symbols) {
+  return symbols.empty() ? Text("∅") : "{" + show_joined(grammar, symbols, ", ") + "}";
+}
 
 Text show_body(const Grammar& grammar, RuleId rule) {
   Text body = show_symbols(grammar, grammar.rule(rule).body);
@@ -115,22 +67,18 @@ Text show_token(std::string_view token) {
 }
 
 Text show_word(std::span<const std::string> tokens) {
-  std::vector<Text> shown;
-  for (const std::string& token : tokens) shown.push_back(show_token(token));
-  return shown.empty() ? Text("ε") : join(shown, " ");
+  Text word;
+  for (const std::string& token : tokens) word.append(word.empty() ? "" : " ") += show_token(token);
+  return word.empty() ? Text("ε") : word;
 }
 
-Text show_word(const Input& input, Position start, Position end) {
+Text show_word(const Input& input, Position start, Position end) { return show_word(tokens_of(input, start, end)); }
+
+std::vector<std::string> tokens_of(const Input& input, Position start, Position end) {
   std::vector<std::string> tokens;
+  tokens.reserve(end - start);
   for (Position position = start; position < end; ++position) tokens.emplace_back(input.token(position));
-  return show_word(tokens);
-}
-
-TreeFigure tree_figure(const Grammar& grammar, const Tree& tree, const Input& input, std::span<const Mark> marks,
-                       std::span<const Mark> token_marks) {
-  FigureBuilder builder(grammar, input, marks, token_marks);
-  walk(grammar, tree, builder);
-  return builder.take();
+  return tokens;
 }
 
 }  // namespace cyk

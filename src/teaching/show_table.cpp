@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "teaching/show.h"
+#include "teaching/show_trees.h"
 
 namespace cyk {
 namespace {
@@ -86,7 +87,7 @@ bool has_hidden_symbol(const Grammar& grammar, RuleId rule) {
 Text show_written_rule(const Grammar& grammar, RuleId rule) {
   std::vector<Text> body;
   for (const SymbolId symbol : grammar.rule(rule).body)
-    body.push_back(grammar.symbol(symbol).hidden ? "(…)" : show_symbol(grammar, symbol));
+    body.push_back(grammar.symbol(symbol).hidden ? Text(kPartOfRule, Style::prose) : show_symbol(grammar, symbol));
   return show_symbol(grammar, grammar.rule(rule).head) + " → " + (body.empty() ? "ε" : join(body, " "));
 }
 
@@ -282,15 +283,17 @@ Document TableReport::explained() const {
 void TableReport::add_trees(CellSpan span, Document& document) const {
   constexpr Position kLongestDrawn = 40;
   if (span.length() > kLongestDrawn) return;
-  std::vector<std::string> tokens;
-  for (Position i = span.start; i < span.end; ++i) tokens.emplace_back(table_.input().token(i));
+  const std::vector<std::string> tokens = tokens_of(table_.input(), span.start, span.end);
   const Input part(table_.input().alphabet(), tokens);
+  const TreeView view = view_as_written(grammar_);
   Figures trees;
   for (const SymbolId symbol : table_.cell(span)) {
     if (trees.figures.size() == kMostCellTrees) break;
     const Node node{symbol, span.start, span.end};
     const std::optional<Tree> best = viterbi_ ? viterbi_->best_tree(node) : std::nullopt;
-    trees.figures.push_back({tree_figure(grammar_, best ? *best : table_.first_tree(node), part),
+    const Tree tree = best ? *best : table_.first_tree(node);
+    if (!is_drawable(tree, part, view)) continue;
+    trees.figures.push_back({tree_figure(ShownTree(tree, part, view)),
                              (best ? "The best tree of " : "A tree of ") + show_symbol(grammar_, symbol)});
   }
   if (!trees.figures.empty()) document.add(std::move(trees));

@@ -1,4 +1,3 @@
-// Parse trees as pictures and derivations, and forests.
 #include "teaching/show_trees.h"
 
 #include <fmt/format.h>
@@ -12,9 +11,7 @@
 namespace cyk {
 namespace {
 
-Text show_node(const ShownTree::Node& node) {
-  return node.is_token ? show_token(node.text) : nonterminal(std::string(node.text));
-}
+Text show_node(const ShownTree::Node& node) { return node.is_token ? show_token(node.text) : nonterminal(node.text); }
 
 Text show_form(const ShownTree& tree, const std::vector<std::size_t>& form, std::size_t stressed) {
   std::vector<Text> symbols;
@@ -45,7 +42,7 @@ class ForestBuilder {
     if (!is_new) return known->second;
     nodes_.push_back(node);
     Text label = is_token ? show_token(input_.token(node.start)) : show_symbol(form_.grammar(), node.symbol);
-    if (form_.grammar().symbol(node.symbol).hidden) label = "(…)";
+    if (form_.grammar().symbol(node.symbol).hidden) label = Text(kPartOfRule, Style::prose);
     figure_.nodes.push_back({std::move(label), node.start, node.end, is_token});
     return known->second;
   }
@@ -104,23 +101,52 @@ class ForestBuilder {
 
 }  // namespace
 
-ShownTree::ShownTree(const Tree& tree, const Input& input, const TreeView& view) {
+TreeView view_as_written(const Grammar& grammar) {
+  TreeView view(grammar);
+  for (const SymbolId symbol : grammar.symbols()) {
+    view.shown[symbol] = !grammar.symbol(symbol).hidden;
+    view.labels[symbol] = grammar.name(symbol);
+  }
+  return view;
+}
+
+std::size_t shown_size(const Tree& tree, const Input& input, const TreeView& view) {
+  struct Counter {
+    void open(SymbolId, Position) { ++size; }
+    void text(std::string_view, Position, Position) { ++size; }
+    void close(Position) {}
+
+    std::size_t size = 0;
+  } counter;
+  walk_view(tree, input, view, counter);
+  return counter.size;
+}
+
+ShownTree::ShownTree(const Tree& tree, const Input& input, const TreeView& view, std::span<const Mark> marks,
+                     std::span<const Mark> token_marks) {
   struct Collector {
-    void open(SymbolId symbol, Position) { parent = add(view.labels[symbol], false); }
-    void text(std::string_view text, Position, Position) { add(text, true); }
+    void open(SymbolId symbol, Position) {
+      parent = add({view.labels[symbol], false, marks.empty() ? Mark::none : marks[rules_seen]});
+    }
+    void weigh(double) { ++rules_seen; }
+    void text(std::string_view text, Position start, Position) {
+      add({text, true, token_marks.empty() ? Mark::none : token_marks[start]});
+    }
     void close(Position) { parent = nodes[parent].parent; }
-    std::size_t add(std::string_view text, bool is_token) {
-      require_drawable(nodes.size() + 1);
+    std::size_t add(Node node) {
       if (!nodes.empty()) nodes[parent].children.push_back(nodes.size());
-      nodes.push_back({text, is_token, parent, {}});
+      nodes.emplace_back(std::move(node)).parent = parent;
       return nodes.size() - 1;
     }
 
     const TreeView& view;
+    std::span<const Mark> marks;
+    std::span<const Mark> token_marks;
     std::vector<Node>& nodes;
     std::size_t parent = 0;
+    std::size_t rules_seen = 0;
   };
-  walk_view(tree, input, view, Collector{view, nodes});
+  walk_view(tree, input, view, Collector{view, marks, token_marks, nodes});
 }
 
 TreeFigure tree_figure(const ShownTree& tree) {
@@ -128,7 +154,7 @@ TreeFigure tree_figure(const ShownTree& tree) {
   std::vector<std::size_t> place_of;
   for (const ShownTree::Node& node : tree.nodes) {
     place_of.push_back(figure.nodes.size());
-    figure.nodes.push_back({show_node(node), place_of[node.parent], node.is_token});
+    figure.nodes.push_back({show_node(node), place_of[node.parent], node.is_token, node.mark});
     if (!node.is_token && node.children.empty()) figure.nodes.push_back({"ε", place_of.back()});
   }
   return figure;
@@ -145,7 +171,8 @@ Derivation derive(const ShownTree& tree, Side side) {
     form.insert(form.erase(next), children.begin(), children.end());
     symbols += form.size();
     if (symbols > kMaxDerivationSymbols) {
-      throw Error(Fault::limit, fmt::format("a derivation of over {} is too long to print; use a shorter input",
+      throw Error(Fault::limit, fmt::format("this derivation has over {} in all its steps, which is too many to print; "
+                                            "leave out --derivation to get the tree in brackets",
                                             plural(kMaxDerivationSymbols, "symbol")));
     }
     derivation.forms.push_back(std::move(form));

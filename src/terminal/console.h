@@ -4,7 +4,7 @@
 #include <chrono>
 #include <mutex>
 
-#include "commands/host.h"
+#include "commands/framework/host.h"
 
 namespace cyk {
 

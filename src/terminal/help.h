@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "commands/command.h"
+#include "commands/framework/command.h"
 
 namespace cyk {
 

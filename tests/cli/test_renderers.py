@@ -97,8 +97,22 @@ def test_markdown_keeps_a_bar_inside_its_cell(cyk):
     assert "X\\_1" in table
 
 
-@pytest.mark.parametrize("option", [["--draw"], ["--forest"], ["--derivation", "left"]])
-def test_a_picture_too_large_to_read_is_refused(cyk, option):
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        (["--draw"], "the tree has 40,000 nodes, and one of over 5,000 nodes is too large to draw"),
+        (["--forest"], "too large to draw"),
+        (["--derivation", "left"], "too large to derive step by step"),
+    ],
+)
+def test_a_picture_too_large_to_read_is_refused(cyk, option, cause):
     done = cyk("parse", "-e", "S -> a S | a", "a" * 20000, *option)
     assert (done.returncode, done.stdout) == (3, "")
-    assert "too large to draw" in done.stderr
+    assert cause in done.stderr
+
+
+def test_a_late_tree_of_a_short_input_is_refused_by_its_number(cyk):
+    done = cyk("parse", "-e", "S -> " + "A " * 100 + "S | a; A -> ε", "a", "--skip", 50, "--draw")
+    assert done.returncode == 3
+    assert "tree 51 has" in done.stderr
+    assert "shorter input" not in done.stderr

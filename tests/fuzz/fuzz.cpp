@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "commands/host.h"
+#include "commands/framework/host.h"
 #include "formats/formats.h"
 #include "grammar/builder.h"
 #include "parser/parser.h"

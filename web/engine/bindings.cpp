@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "commands/host.h"
+#include "commands/framework/host.h"
 
 // The page decodes files itself. These keep the C library's tables of encodings, a tenth of the download, unlinked.
 extern "C" {

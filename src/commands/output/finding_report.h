@@ -1,7 +1,7 @@
 // How `ambiguity` and `compare` read the bounds of their searches and tell what they found.
 #pragma once
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "questions/search/progress.h"
 
 namespace cyk {

@@ -1,4 +1,4 @@
-#include "commands/context.h"
+#include "commands/framework/context.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "commands/batch.h"
+#include "commands/framework/batch.h"
 
 namespace cyk {
 namespace {
@@ -21,12 +21,6 @@ Limits limits_from(const Arguments& arguments, const Host& host) {
     limits.log = [&host](std::string_view message) { host.report({Severity::note, std::string(message)}); };
   }
   return limits;
-}
-
-// A command that offers CSV writes it itself.
-OutputFormat document_format(const Arguments& arguments) {
-  const std::string name = arguments.text("format").value_or("text");
-  return name == "csv" ? OutputFormat::text : output_format_named(name);
 }
 
 // The second reader would find it empty.
@@ -81,10 +75,10 @@ Context::Context(const Command& command, std::vector<Argument> arguments, const 
       host_(host),
       operands_(arguments_.texts("")),
       wants_json_(arguments_.has("json")),
-      format_(document_format(arguments_)),
       limits_(limits_from(arguments_, host)),
       budget_(limits_),
       parser_(host.parser),
+      outlet_(host, limits_, output_format_named(arguments_.text("format").value_or("text"))),
       reply_(*this, true) {
   refuse_standard_input_twice(command, arguments_, host);
   if (command.subject != Subject::files) load_parser();
@@ -95,7 +89,7 @@ Context::Context(const Command& command, std::vector<Argument> arguments, const 
   has_inputs_ = single_inputs > 0 || arguments_.has("lines");
   is_batch_ = single_inputs != 1 || arguments_.has("lines");
   if (const auto path = arguments_.text("output"); path && *path != "-" && !command.writes_output_itself) {
-    output_.emplace(*path);
+    outlet_.redirect(*path);
   }
 }
 
@@ -108,12 +102,12 @@ Status Context::run() {
     throw;
   }
   reply_.deliver();
-  if (page_) write(render_document(*page_));
-  if (output_ && (inputs_answered_ > 0 || inputs_failed_ == 0)) output_->commit();
-  if (reply_.status_ == Status::no && command_.subject == Subject::grammar_and_inputs && host_.reads_standard_input) {
+  outlet_.print_page();
+  if (!every_input_failed_) outlet_.commit();
+  if (reply_.status() == Status::no && command_.subject == Subject::grammar_and_inputs && host_.reads_standard_input) {
     note_inputs_that_name_files(operands_, host_);
   }
-  return reply_.status_;
+  return reply_.status();
 }
 
 void Context::load_parser() {
@@ -138,26 +132,7 @@ void Context::load_parser() {
 
 void Context::for_each_input(const Alphabet& alphabet, const std::function<void(const Job&)>& answer,
                              Schedule schedule) {
-  Batch(*this, alphabet, answer, schedule).run();
-}
-
-void Context::conclude(Reply& reply) {
-  ++(reply.failed_ ? inputs_failed_ : inputs_answered_);
-  reply.deliver();
-}
-
-void Context::write(std::string_view text) { output_ ? output_->write(text) : host_.write(text); }
-
-void Context::add_to_page(Document document) {
-  if (page_) {
-    page_->append(std::move(document));
-  } else {
-    page_ = std::move(document);
-  }
-}
-
-std::string Context::render_document(const Document& document) const {
-  return render(document, format_, {.colour = host_.colour && !output_, .standalone = host_.standalone});
+  every_input_failed_ = !Batch(*this, alphabet, answer, schedule).run();
 }
 
 }  // namespace cyk

@@ -1,4 +1,4 @@
-#include "commands/loading.h"
+#include "commands/framework/loading.h"
 
 #include <fmt/format.h>
 
@@ -10,18 +10,6 @@
 #include "base/text.h"
 
 namespace cyk {
-namespace {
-
-// `names` is in the order of the enumeration.
-template <class Enum>
-Enum enumerator_named(std::string_view kind, std::string_view name, std::initializer_list<std::string_view> names) {
-  const auto* const found = std::ranges::find(names, name);
-  if (found != names.end()) return static_cast<Enum>(found - names.begin());
-  throw Error(Fault::usage, fmt::format("the {} must be {}, not {}", kind,
-                                        list_in_words({names.begin(), names.end()}, "or"), quote(name)));
-}
-
-}  // namespace
 
 ReadGrammar Loader::load_grammar(const std::string& path, std::optional<std::string> start) const {
   if (const auto given = host_.grammars.find(path); given != host_.grammars.end()) return {*given->second};
@@ -88,11 +76,10 @@ bool Loader::is_garbled(const std::string& path, std::string_view converted) con
 }
 
 Engine engine_named(std::string_view name) {
-  return enumerator_named<Engine>("engine", name, {"auto", "textbook", "cyk", "earley"});
-}
-
-OutputFormat output_format_named(std::string_view name) {
-  return enumerator_named<OutputFormat>("format", name, {"text", "markdown", "html", "latex", "svg", "dot"});
+  const std::vector<std::string> names{"auto", "textbook", "cyk", "earley"};  // in the order of Engine
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return static_cast<Engine>(found - names.begin());
+  throw Error(Fault::usage, fmt::format("the engine must be {}, not {}", list_in_words(names, "or"), quote(name)));
 }
 
 }  // namespace cyk

@@ -1,4 +1,4 @@
-#include "commands/grade_report.h"
+#include "commands/output/grade_report.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "commands/finding_report.h"
-#include "report/csv.h"
+#include "commands/output/finding_report.h"
 #include "teaching/show.h"
 
 namespace cyk {
@@ -31,12 +30,7 @@ std::optional<std::string> only_in(const Grade& grade) {
   return grade.comparison.only_in_first ? grade.first_name : grade.name;
 }
 
-std::string failure_text(const Grade& grade) {
-  if (!grade.failure) return "";
-  const Diagnostic& diagnostic = grade.failure->diagnostic();
-  const std::optional<Place>& place = diagnostic.place;
-  return (place ? fmt::format("{}:{}:{}: ", place->file, place->line, place->column) : "") + diagnostic.message;
-}
+std::string failure_text(const Grade& grade) { return grade.failure ? in_one_line(grade.failure->diagnostic()) : ""; }
 
 std::string yes_or_no(std::optional<bool> truth) {
   if (!truth) return "unknown";
@@ -62,6 +56,30 @@ Text grade_details(const Grade& grade) {
   witness.text = abbreviate(witness.text, kWitnessBytesInTable);
   return (comparison.only_in_first ? "lacks " : "also has ") + show_witness(witness) +
          (witness.is_shortest ? "" : " (may not be the shortest)");
+}
+
+std::vector<Cell> sheet_row(const Grade& grade, std::size_t requirement_count) {
+  const questions::Comparison& comparison = grade.comparison;
+  const std::optional<questions::Witness>& witness = comparison.witness;
+  std::vector<Text> cells{code(grade.name),
+                          std::string(verdict_of(grade)),
+                          witness ? code(witness->text) : "",
+                          witness ? std::to_string(witness->tokens.size()) : "",
+                          code(only_in(grade).value_or("")),
+                          witness ? yes_or_no(witness->is_shortest ? std::optional(true) : std::nullopt) : "",
+                          comparison.proof ? comparison.proof->name : "",
+                          comparison.checked_length ? std::to_string(*comparison.checked_length) : ""};
+  std::vector<Text> remarks;
+  if (grade.failure) remarks.emplace_back(failure_text(grade));
+  for (const Grade::Check& check : grade.checks) {
+    cells.emplace_back(yes_or_no(check.met));
+    if (check.met != true) remarks.push_back(std::string(requirement_name(check.requirement)) + ": " + check.reason);
+  }
+  cells.resize(cells.size() + requirement_count - grade.checks.size());
+  remarks.insert(remarks.end(), comparison.notes.begin(), comparison.notes.end());
+  for (const Diagnostic& diagnostic : grade.diagnostics) remarks.emplace_back(diagnostic.message);
+  cells.push_back(join(remarks, ". "));
+  return {cells.begin(), cells.end()};
 }
 
 }  // namespace
@@ -106,36 +124,15 @@ void write_grade(JsonWriter& json, const Grade& grade) {
   if (grade.failure) json.field("failure", failure_text(grade));
 }
 
-std::string grade_csv_header(std::span<const Requirement> requirements) {
-  std::vector<std::string> cells{"file",    "verdict",  "witness", "witness_length",
-                                 "only_in", "shortest", "proof",   "checked_length"};
-  for (const Requirement requirement : requirements) cells.emplace_back(requirement_name(requirement));
-  cells.emplace_back("remarks");
-  return csv_row(cells);
-}
-
-std::string grade_csv_row(const Grade& grade, std::size_t requirement_count) {
-  const questions::Comparison& comparison = grade.comparison;
-  const std::optional<questions::Witness>& witness = comparison.witness;
-  std::vector<std::string> cells{kept_as_text(grade.name),
-                                 std::string(verdict_of(grade)),
-                                 witness ? kept_as_text(witness->text) : "",
-                                 witness ? std::to_string(witness->tokens.size()) : "",
-                                 kept_as_text(only_in(grade).value_or("")),
-                                 witness ? yes_or_no(witness->is_shortest ? std::optional(true) : std::nullopt) : "",
-                                 comparison.proof ? comparison.proof->name : "",
-                                 comparison.checked_length ? std::to_string(*comparison.checked_length) : ""};
-  std::vector<Text> remarks;
-  if (grade.failure) remarks.emplace_back(failure_text(grade));
-  for (const Grade::Check& check : grade.checks) {
-    cells.push_back(yes_or_no(check.met));
-    if (check.met != true) remarks.push_back(std::string(requirement_name(check.requirement)) + ": " + check.reason);
-  }
-  cells.resize(cells.size() + requirement_count - grade.checks.size());
-  remarks.insert(remarks.end(), comparison.notes.begin(), comparison.notes.end());
-  for (const Diagnostic& diagnostic : grade.diagnostics) remarks.emplace_back(diagnostic.message);
-  cells.push_back(join(remarks, ". ").plain());
-  return csv_row(cells);
+Document grades_sheet(std::span<const Grade> grades, std::span<const Requirement> requirements) {
+  Grid grid{
+      .header = {"file", "verdict", "witness", "witness_length", "only_in", "shortest", "proof", "checked_length"}};
+  for (const Requirement requirement : requirements)
+    grid.header.emplace_back(std::string(requirement_name(requirement)));
+  grid.header.emplace_back("remarks");
+  for (const Grade& grade : grades) grid.rows.push_back(sheet_row(grade, requirements.size()));
+  Document document;
+  return std::move(document.add(std::move(grid)));
 }
 
 Document comparison_document(const Grade& grade) {

@@ -1,12 +1,17 @@
-#include "commands/reply.h"
+#include "commands/framework/reply.h"
 
 #include <fmt/format.h>
 
 #include <utility>
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 
 namespace cyk {
+
+std::string in_one_line(const Diagnostic& diagnostic) {
+  const std::optional<Place>& place = diagnostic.place;
+  return (place ? fmt::format("{}:{}:{}: ", place->file, place->line, place->column) : "") + diagnostic.message;
+}
 
 Reply::Reply(Context& context, bool direct)
     : context_(context),
@@ -15,7 +20,7 @@ Reply::Reply(Context& context, bool direct)
 
 void Reply::pass_on(std::string_view text) {
   if (this != &context_.reply()) context_.reply().out().flush();
-  context_.write(text);
+  context_.outlet().write(text);
 }
 
 void Reply::json(const std::function<void(JsonWriter&)>& write_fields) {
@@ -26,12 +31,15 @@ void Reply::json(const std::function<void(JsonWriter&)>& write_fields) {
 }
 
 void Reply::show(Document document) {
-  if (context_.makes_one_page()) {
+  if (is_paged(context_.format())) {
     documents_.push_back(std::move(document));
   } else {
-    out_.text() += context_.render_document(document);
-    out_.spill();
+    context_.outlet().print(document, out_);
   }
+}
+
+void Reply::separate() {
+  if (!is_paged(context_.format())) line("");
 }
 
 void Reply::line(std::string_view text) {
@@ -55,14 +63,12 @@ void Reply::fail(const Error& error, const Source& input) {
   set_status(status_of(error));
 
   Diagnostic diagnostic = error.diagnostic();
-  const std::optional<Place>& place = diagnostic.place;
   if (context_.wants_json()) {
-    const std::string where = place ? fmt::format("{}:{}:{}: ", place->file, place->line, place->column) : "";
-    json([&](JsonWriter& json) { json.field("failure", where + diagnostic.message); });
-  } else if (context_.is_batch() && !context_.makes_one_page()) {
+    json([&](JsonWriter& json) { json.field("failure", in_one_line(diagnostic)); });
+  } else if (context_.is_batch() && !is_paged(context_.format())) {
     line("(failure)");
   }
-  if (!place && context_.is_batch() && !input.name.empty()) diagnostic.place = input.place_at(0);
+  if (!diagnostic.place && context_.is_batch() && !input.name.empty()) diagnostic.place = input.place_at(0);
   report(std::move(diagnostic));
 }
 
@@ -76,7 +82,7 @@ void Reply::deliver() {
   // Messages keep their place among the results, where both go to one screen.
   if (!diagnostics_.empty()) context_.reply().out().flush();
   for (const Diagnostic& diagnostic : std::exchange(diagnostics_, {})) context_.host().report(diagnostic);
-  for (Document& document : std::exchange(documents_, {})) context_.add_to_page(std::move(document));
+  for (Document& document : std::exchange(documents_, {})) context_.outlet().add_to_page(std::move(document));
   context_.reply().set_status(status_);
 }
 

@@ -1,4 +1,4 @@
-#include "commands/finding_report.h"
+#include "commands/output/finding_report.h"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/command.h"
+#include "commands/framework/command.h"
 
 namespace cyk {
 
@@ -32,6 +32,8 @@ class Arguments {
   std::vector<std::string> list(std::string_view option) const;
   // Throws if both were given.
   void forbid_together(std::string_view one, std::string_view other) const;
+  // Throws if only the first was given.
+  void require_with(std::string_view option, std::string_view needed) const;
 
   const std::vector<Argument>& in_order() const { return arguments_; }
 

@@ -1,6 +1,6 @@
 // A command as data. The command line, its help, man page and completions, Python and the browser all read this.
 //
-// To add one, define `Command NAME_command()` in NAME_command.cpp; the build finds it.
+// To add one, define `Command NAME_command()` in ../NAME_command.cpp; the build finds it.
 #pragma once
 
 #include <span>

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "questions/comparison.h"
 #include "questions/requirements.h"
 
@@ -32,8 +32,8 @@ struct Grade {
 Grade::Check describe_check(const Grammar& grammar, const questions::RequirementVerdict& verdict);
 
 void write_grade(JsonWriter& json, const Grade& grade);
-std::string grade_csv_header(std::span<const questions::Requirement> requirements);
-std::string grade_csv_row(const Grade& grade, std::size_t requirement_count);
+// For a spreadsheet: a column for each fact.
+Document grades_sheet(std::span<const Grade> grades, std::span<const questions::Requirement> requirements);
 Document comparison_document(const Grade& grade);
 Document grades_document(std::span<const Grade> grades, std::span<const questions::Requirement> requirements);
 

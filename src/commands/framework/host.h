@@ -12,7 +12,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "commands/arguments.h"
+#include "commands/framework/arguments.h"
 
 namespace cyk {
 

@@ -4,10 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "commands/host.h"
+#include "commands/framework/host.h"
 #include "formats/formats.h"
 #include "parser/engine.h"
-#include "report/render.h"
 
 namespace cyk {
 
@@ -31,6 +30,5 @@ class Loader {
 
 // "auto" is the name of Engine::automatic.
 Engine engine_named(std::string_view name);
-OutputFormat output_format_named(std::string_view name);
 
 }  // namespace cyk

@@ -1,4 +1,4 @@
-#include "commands/info_json.h"
+#include "commands/output/info_json.h"
 
 #include <array>
 

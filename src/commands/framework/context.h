@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "base/budget.h"
-#include "commands/command.h"
-#include "commands/loading.h"
-#include "commands/reply.h"
+#include "commands/framework/command.h"
+#include "commands/framework/loading.h"
+#include "commands/framework/outlet.h"
+#include "commands/framework/reply.h"
 #include "formats/formats.h"
 #include "parser/parser.h"
-#include "report/render.h"
 
 namespace cyk {
 
@@ -43,9 +43,9 @@ class Context {
   const std::vector<std::string>& operands() const { return operands_; }
   const Host& host() const { return host_; }
   bool wants_json() const { return wants_json_; }
-  OutputFormat format() const { return format_; }
+  OutputFormat format() const { return outlet_.format(); }
   // Whether results go to a person at a terminal.
-  bool on_terminal() const { return host_.terminal && !output_; }
+  bool on_terminal() const { return outlet_.is_terminal(); }
   // Whether there may be more than one input.
   bool is_batch() const { return is_batch_; }
   // Whether any input was named; if none was, `for_each_input` reads standard input.
@@ -65,6 +65,7 @@ class Context {
   // For the command as a whole. Each input has its own.
   Budget& budget() { return budget_; }
   Reply& reply() { return reply_; }
+  Outlet& outlet() { return outlet_; }
 
   // Replies are delivered in the inputs' order. An Error of the input or of a limit fails that input alone.
   void for_each_input(const std::function<void(const Job&)>& answer, Schedule schedule = Schedule::concurrent) {
@@ -73,16 +74,7 @@ class Context {
   void for_each_input(const Alphabet& alphabet, const std::function<void(const Job&)>& answer, Schedule schedule);
 
  private:
-  friend class Reply;
-  friend class Batch;
-
   void load_parser();
-  void write(std::string_view text);
-  bool makes_one_page() const { return format_ != OutputFormat::text && format_ != OutputFormat::markdown; }
-  void add_to_page(Document document);
-  std::string render_document(const Document& document) const;
-  void conclude(Reply& reply);
-  static void fail(Reply& reply, const Error& error, const Source& input) { reply.fail(error, input); }
 
   const Command& command_;
   Arguments arguments_;
@@ -90,16 +82,13 @@ class Context {
   std::vector<std::string> operands_;
   std::string grammar_name_;
   bool wants_json_;
-  OutputFormat format_ = OutputFormat::text;
   bool is_batch_ = false;
   bool has_inputs_ = false;
   Limits limits_;
   Budget budget_;
   std::shared_ptr<const Parser> parser_;
-  std::optional<Replacement> output_;
-  std::optional<Document> page_;
-  std::size_t inputs_answered_ = 0;
-  std::size_t inputs_failed_ = 0;
+  Outlet outlet_;
+  bool every_input_failed_ = false;
   Reply reply_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "teaching/show_trees.h"
 #include "transform/cnf.h"
 
@@ -16,12 +16,12 @@ class TreePictures {
 
   // Whether the options ask for a document in place of brackets.
   bool wanted() const { return draws_ || side_; }
-  // `number` is none if only one tree was asked for.
-  Document show(const Tree& tree, const Input& input, std::optional<std::uint64_t> number) const;
+  // `number` counts the input's trees from 1. A refusal names it, and so does the caption of one among several.
+  Document show(const Tree& tree, std::uint64_t number, const Input& input, bool among_several) const;
   // For a person at a terminal: the drawing, if the tree is small.
   Document glance(const Tree& tree, const Input& input) const;
   // The fields `derivation` and `cnf_tree`, where they were asked for.
-  void write_json(const Tree& tree, const Input& input, JsonWriter& json, TextSink& out) const;
+  void write_json(const Tree& tree, std::uint64_t number, const Input& input, JsonWriter& json, TextSink& out) const;
 
  private:
   // The input again, in the letters of the converted grammar.

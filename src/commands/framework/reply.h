@@ -8,12 +8,15 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text_sink.h"
-#include "commands/host.h"
+#include "commands/framework/host.h"
 #include "document/document.h"
 
 namespace cyk {
 
 class Context;
+
+// "file:line:column: message".
+std::string in_one_line(const Diagnostic& diagnostic);
 
 class Reply {
  public:
@@ -27,6 +30,8 @@ class Reply {
   // In the format asked for. The documents of one run make one page.
   void show(Document document);
   void line(std::string_view text);
+  // A blank line between two documents, in a format where they simply follow each other.
+  void separate();
   // For output too long to hold.
   TextSink& out() { return out_; }
 
@@ -34,12 +39,14 @@ class Reply {
   void report(Diagnostic diagnostic);
   void note(std::string message) { report({Severity::note, std::move(message)}); }
   void set_status(Status status) { status_ = std::max(status_, status); }
+  Status status() const { return status_; }
+
+  // For the framework. `fail` takes back what it can of an unfinished answer, and says why there is none.
+  void fail(const Error& error, const Source& input);
+  bool has_failed() const { return failed_; }
+  void deliver();
 
  private:
-  friend class Context;
-  // Takes back what it can of an unfinished answer, and says why there is none.
-  void fail(const Error& error, const Source& input);
-  void deliver();
   void pass_on(std::string_view text);
 
   Context& context_;

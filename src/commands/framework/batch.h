@@ -2,11 +2,10 @@
 #pragma once
 
 #include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 
 namespace cyk {
 
@@ -14,7 +13,8 @@ class Batch {
  public:
   Batch(Context& context, const Alphabet& alphabet, const std::function<void(const Job&)>& answer, Schedule schedule);
 
-  void run();
+  // False if there were inputs, and all of them failed.
+  bool run();
 
  private:
   struct Item {
@@ -27,6 +27,7 @@ class Batch {
   void add_lines(const std::string& path);
   void answer_waiting();
   void answer(const Item& item, Reply& reply) const;
+  void conclude(Reply& reply);
 
   Context& context_;
   const Alphabet& alphabet_;
@@ -34,6 +35,8 @@ class Batch {
   std::size_t threads_;
   std::vector<Item> waiting_;
   std::vector<FileText> waiting_files_;
+  bool any_answered_ = false;
+  bool any_failed_ = false;
 };
 
 }  // namespace cyk

@@ -1,7 +1,7 @@
 // How a command prints a grammar that it has made.
 #pragma once
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 
 namespace cyk {
 

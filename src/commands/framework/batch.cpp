@@ -1,4 +1,4 @@
-#include "commands/batch.h"
+#include "commands/framework/batch.h"
 
 #include <deque>
 #include <utility>
@@ -25,7 +25,7 @@ Batch::Batch(Context& context, const Alphabet& alphabet, const std::function<voi
                    ? context.budget().threads()
                    : 1) {}
 
-void Batch::run() {
+bool Batch::run() {
   std::size_t operands_to_skip = context_.arguments().texts("").size() - context_.operands().size();
   for (const Argument& argument : context_.arguments().in_order()) {
     if (argument.option == "file") add_file(argument.value);
@@ -43,6 +43,7 @@ void Batch::run() {
     add_lines("-");
   }
   answer_waiting();
+  return any_answered_ || !any_failed_;
 }
 
 void Batch::add(Item item) {
@@ -61,8 +62,8 @@ void Batch::add_file(const std::string& path) {
     if (error.fault() == Fault::usage) throw;
     answer_waiting();
     Reply reply(context_, false);
-    Context::fail(reply, error, {});
-    context_.conclude(reply);
+    reply.fail(error, {});
+    conclude(reply);
     return;
   }
   const bool exact = alphabet_.grammar().traits().over_char_sets();
@@ -97,15 +98,20 @@ void Batch::answer_waiting() {
   if (waiting_.size() == 1) {
     Reply reply(context_, true);
     answer(waiting_.front(), reply);
-    context_.conclude(reply);
+    conclude(reply);
   } else if (!waiting_.empty()) {
     std::deque<Reply> replies;
     for (std::size_t i = 0; i < waiting_.size(); ++i) replies.emplace_back(context_, false);
     parallel_for(waiting_.size(), threads_, [&](std::size_t i) { answer(waiting_[i], replies[i]); });
-    for (Reply& reply : replies) context_.conclude(reply);
+    for (Reply& reply : replies) conclude(reply);
   }
   waiting_.clear();
   waiting_files_.clear();
+}
+
+void Batch::conclude(Reply& reply) {
+  (reply.has_failed() ? any_failed_ : any_answered_) = true;
+  reply.deliver();
 }
 
 void Batch::answer(const Item& item, Reply& reply) const {
@@ -117,9 +123,9 @@ void Batch::answer(const Item& item, Reply& reply) const {
     answer_({input, budget, reply});
   } catch (const Error& error) {
     if (error.fault() != Fault::input && error.fault() != Fault::limit) throw;
-    Context::fail(reply, error, item.source);
+    reply.fail(error, item.source);
   } catch (const std::bad_alloc&) {
-    Context::fail(reply, out_of_memory(), item.source);
+    reply.fail(out_of_memory(), item.source);
   }
 }
 

@@ -1,3 +1,4 @@
+// The list of commands, and the options that they share.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 #include "base/error.h"
 #include "base/nearest_name.h"
 #include "base/text.h"
-#include "commands/command.h"
+#include "commands/framework/command.h"
 
 namespace cyk {
 

@@ -1,5 +1,5 @@
 // The JSON fields of `cyk table`.
-#include "commands/table_json.h"
+#include "commands/output/table_json.h"
 
 #include "teaching/show.h"
 #include "teaching/show_table.h"

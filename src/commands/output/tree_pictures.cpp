@@ -1,5 +1,4 @@
-// Drawings, derivations and CNF trees for `cyk parse`.
-#include "commands/tree_pictures.h"
+#include "commands/output/tree_pictures.h"
 
 #include <fmt/format.h>
 
@@ -24,6 +23,20 @@ Text tree_caption(const Tree& tree, std::optional<std::uint64_t> number) {
   return join(parts, ", ");
 }
 
+// A later tree can be large however short the input is, by going round a cycle.
+ShownTree shown_or_refused(const Tree& tree, std::uint64_t number, const Input& input, const TreeView& view,
+                           std::string_view verb) {
+  const std::size_t size = shown_size(tree, input, view);
+  if (size <= kMaxFigureNodes) return {tree, input, view};
+  throw Error(
+      Fault::limit,
+      fmt::format("{} has {}, and one of over {} is too large to {}; {}plain `cyk parse` prints any tree in brackets",
+                  number == 1 ? "the tree" : fmt::format("tree {}", number), plural(size, "node"),
+                  plural(kMaxFigureNodes, "node"), verb, number == 1 ? "" : "earlier trees may be smaller, and "));
+}
+
+constexpr std::string_view kToDerive = "derive step by step";
+
 }  // namespace
 
 TreePictures::TreePictures(Context& context, const Grammar& grammar, const TreeView& view) : view_(view) {
@@ -32,7 +45,7 @@ TreePictures::TreePictures(Context& context, const Grammar& grammar, const TreeV
   const bool only_figures = context.format() == OutputFormat::svg || context.format() == OutputFormat::dot;
   if (side_ && only_figures) throw Error(Fault::usage, "a derivation is no figure; use --format html or latex");
   draws_ = arguments.has("draw") || arguments.has("cnf") || (context.format() != OutputFormat::text && !side_);
-  if (arguments.has("order") && !arguments.has("cnf")) throw Error(Fault::usage, "--order needs --cnf");
+  arguments.require_with("order", "cnf");
   if (!arguments.has("cnf")) return;
   conversion_.emplace(grammar, context.budget(), parse_pass_order(arguments.text("order").value_or("default")));
   cnf_alphabet_.emplace(conversion_->result());
@@ -42,21 +55,20 @@ TreePictures::TreePictures(Context& context, const Grammar& grammar, const TreeV
 template <class Use>
 void TreePictures::with_cnf_tree(const Tree& tree, const Input& input, Use use) const {
   if (!conversion_) return;
-  std::vector<std::string> tokens;
-  tokens.reserve(input.size());
-  for (Position i = 0; i < input.size(); ++i) tokens.emplace_back(input.token(i));
+  const std::vector<std::string> tokens = tokens_of(input, 0, input.size());
   use(conversion_->map_tree(tree), Input(*cnf_alphabet_, tokens));
 }
 
-Document TreePictures::show(const Tree& tree, const Input& input, std::optional<std::uint64_t> number) const {
-  const ShownTree shown(tree, input, view_);
-  const Text caption = tree_caption(tree, number);
+Document TreePictures::show(const Tree& tree, std::uint64_t number, const Input& input, bool among_several) const {
+  const ShownTree shown = shown_or_refused(tree, number, input, view_, draws_ ? "draw" : kToDerive);
+  const Text caption = tree_caption(tree, among_several ? std::optional(number) : std::nullopt);
   Document document{.title = "Parse tree"};
   if (draws_) {
     Figures figures;
     figures.figures.push_back({tree_figure(shown), caption.empty() && conversion_ ? "As written" : caption});
     with_cnf_tree(tree, input, [&](const Tree& mapped, const Input& same) {
-      figures.figures.push_back({tree_figure(ShownTree(mapped, same, *cnf_view_)), "In CNF"});
+      figures.figures.push_back(
+          {tree_figure(shown_or_refused(mapped, number, same, *cnf_view_, "draw in CNF")), "In CNF"});
     });
     document.add(std::move(figures));
   }
@@ -82,12 +94,13 @@ Document TreePictures::glance(const Tree& tree, const Input& input) const {
   return document;
 }
 
-void TreePictures::write_json(const Tree& tree, const Input& input, JsonWriter& json, TextSink& out) const {
+void TreePictures::write_json(const Tree& tree, std::uint64_t number, const Input& input, JsonWriter& json,
+                              TextSink& out) const {
   with_cnf_tree(tree, input, [&](const Tree& mapped, const Input& same) {
     write_tree_json(mapped, same, *cnf_view_, json.key("cnf_tree"), out);
   });
   if (!side_) return;
-  const ShownTree shown(tree, input, view_);
+  const ShownTree shown = shown_or_refused(tree, number, input, view_, kToDerive);
   const Derivation derivation = derive(shown, *side_);
   json.key("derivation").begin_array();
   for (const std::vector<std::size_t>& form : derivation.forms) {

@@ -1,4 +1,4 @@
-#include "commands/grammar_output.h"
+#include "commands/output/grammar_output.h"
 
 #include "base/text.h"
 #include "teaching/show.h"

@@ -1,7 +1,7 @@
 // How every command with inputs tells of a rejection.
 #pragma once
 
-#include "commands/context.h"
+#include "commands/framework/context.h"
 #include "parser/rejection.h"
 
 namespace cyk {

@@ -1,15 +1,15 @@
-#include "commands/arguments.h"
+#include "commands/framework/arguments.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 
 #include "base/error.h"
 #include "base/nearest_name.h"
 #include "base/text.h"
+#include "report/render.h"
 
 namespace cyk {
 namespace {
@@ -50,21 +50,6 @@ void check_value(const Option& option, std::string& value) {
   }
 }
 
-// Such as svg for `tree.svg`, if the command has that format.
-std::optional<std::string_view> format_of_file(const Command& command, std::string_view path) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kExtensions{{{".html", "html"},
-                                                                                      {".md", "markdown"},
-                                                                                      {".tex", "latex"},
-                                                                                      {".svg", "svg"},
-                                                                                      {".dot", "dot"},
-                                                                                      {".gv", "dot"},
-                                                                                      {".csv", "csv"}}};
-  for (const auto& [extension, format] : kExtensions) {
-    if (path.ends_with(extension) && std::ranges::count(command.formats, format) > 0) return format;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 Arguments::Arguments(const Command& command, std::vector<Argument> arguments) {
@@ -87,7 +72,8 @@ Arguments::Arguments(const Command& command, std::vector<Argument> arguments) {
     arguments_.push_back(std::move(argument));
   }
   if (has("format") || has("json")) return;
-  if (const auto format = format_of_file(command, text("output").value_or(""))) {
+  const std::optional<std::string_view> format = output_format_of_file(text("output").value_or(""));
+  if (format && std::ranges::count(command.formats, *format) > 0) {
     arguments_.push_back({"format", std::string(*format)});
   }
 }
@@ -127,6 +113,10 @@ std::vector<std::string> Arguments::list(std::string_view option) const {
 
 void Arguments::forbid_together(std::string_view one, std::string_view other) const {
   if (has(one) && has(other)) throw Error(Fault::usage, fmt::format("--{} cannot go with --{}", one, other));
+}
+
+void Arguments::require_with(std::string_view option, std::string_view needed) const {
+  if (has(option) && !has(needed)) throw Error(Fault::usage, fmt::format("--{} needs --{}", option, needed));
 }
 
 }  // namespace cyk

@@ -1,0 +1,26 @@
+#include "commands/framework/outlet.h"
+
+namespace cyk {
+
+void Outlet::print(const Document& document, TextSink& sink) const {
+  Budget budget(limits_);
+  render(document, format_, {.colour = host_.colour && !file_, .standalone = host_.standalone}, sink, budget);
+}
+
+void Outlet::add_to_page(Document document) {
+  if (!page_) page_.emplace();
+  page_->append(std::move(document));
+}
+
+void Outlet::print_page() {
+  if (!page_) return;
+  TextSink sink([this](std::string_view text) { write(text); });
+  print(*page_, sink);
+  sink.flush();
+}
+
+void Outlet::commit() {
+  if (file_) file_->commit();
+}
+
+}  // namespace cyk
