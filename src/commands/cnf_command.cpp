@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "analysis/symbol_facts.h"
 #include "commands/output/grammar_output.h"
 #include "teaching/cnf_steps.h"
@@ -25,14 +27,21 @@ void print_cnf_steps(Context& context, const PassOrder& order) {
   const std::vector<std::string> notes = notes_on_conversion(context.grammar(), conversion.result(), order);
   if (context.wants_json()) {
     context.reply().json([&](JsonWriter& json) {
-      steps.write_json(json.field("grammar", grammar_text(context, with_rounded_weights(conversion.result())))
-                           .field("notes", notes));
+      json.field("grammar", grammar_text(context, with_rounded_weights(conversion.result()))).field("notes", notes);
+      steps.write_json(json, context.reply().out());
     });
     return;
   }
-  Document document = steps.document();
-  for (const std::string& note : notes) document.paragraph("Note: " + note + ".");
-  context.reply().show(std::move(document));
+  const auto print = [&context, is_first = true](Document part) mutable {
+    if (!std::exchange(is_first, false)) context.reply().separate();
+    context.reply().show(std::move(part));
+  };
+  steps.show(print, is_paged(context.format()));
+  if (notes.empty()) return;
+  Document closing;
+  for (const std::string& note : notes) closing.paragraph("Note: " + note + ".");
+  context.reply().separate();
+  context.reply().show(std::move(closing));
 }
 
 void run_cnf(Context& context) {

@@ -14,6 +14,8 @@
 namespace cyk {
 namespace {
 
+constexpr std::string_view kShowingSteps = "showing the steps";
+
 std::string_view pass_title(Pass pass) {
   constexpr std::array<std::string_view, 6> kTitles{"a new start symbol",    "terminals out of long rules",
                                                     "long rules into pairs", "empty rules out",
@@ -142,53 +144,62 @@ void show_whole_grammar(const Grammar& grammar, const std::string& opening, Docu
   document.add(show_grammar(grammar));
 }
 
-void write_rule_fields(const Grammar& grammar, RuleId id, JsonWriter& json) {
-  const Rule rule = grammar.rule(id);
-  json.field("head", grammar.name(rule.head)).key("body").begin_array();
-  for (const SymbolId symbol : rule.body) {
-    json.begin_object().field(grammar.is_terminal(symbol) ? "text" : "symbol", grammar.name(symbol)).end_object();
-  }
-  json.end_array();
-  if (grammar.traits().weighted) json.field("weight", rule.weight);
-  json.field("text", show_rule(grammar, id).plain());
-}
+// Writes rules as JSON, and lets it go as it grows.
+class JsonRuleWriter {
+ public:
+  JsonRuleWriter(JsonWriter& json, TextSink& out, Budget& budget) : json_(json), out_(out), budget_(budget) {}
 
-void write_grammar_fields(const Grammar& grammar, const IndexVector<RuleId, bool>& is_new, JsonWriter& json) {
-  json.field("start", grammar.name(grammar.start())).key("rules").begin_array();
-  for (const RuleId id : grammar.rules()) {
-    write_rule_fields(grammar, id, json.begin_object());
-    json.field("new", is_new[id]).end_object();
+  // With one field beside the rule's own.
+  void write_rule(const Grammar& grammar, RuleId id, std::string_view key, const auto& value) {
+    const Rule rule = grammar.rule(id);
+    json_.begin_object().field("head", grammar.name(rule.head)).key("body").begin_array();
+    for (const SymbolId symbol : rule.body) {
+      json_.begin_object().field(grammar.is_terminal(symbol) ? "text" : "symbol", grammar.name(symbol)).end_object();
+    }
+    json_.end_array();
+    if (grammar.traits().weighted) json_.field("weight", rule.weight);
+    json_.field("text", show_rule(grammar, id).plain()).field(key, value).end_object();
+    out_.spill();
+    budget_.poll();
   }
-  json.end_array().field("nonterminals", count_nonterminals(grammar)).field("size", grammar.size());
-}
+
+  // `added` ascends.
+  void write_grammar_fields(const Grammar& grammar, std::span<const RuleId> added) {
+    json_.field("start", grammar.name(grammar.start())).key("rules").begin_array();
+    for (const RuleId id : grammar.rules()) {
+      const bool is_new = !added.empty() && added.front() == id;
+      if (is_new) added = added.subspan(1);
+      write_rule(grammar, id, "new", is_new);
+    }
+    json_.end_array().field("nonterminals", count_nonterminals(grammar)).field("size", grammar.size());
+  }
+
+ private:
+  JsonWriter& json_;
+  TextSink& out_;
+  Budget& budget_;
+};
 
 }  // namespace
 
 CnfSteps::CnfSteps(const CnfConversion& conversion, Budget& budget)
-    : conversion_(conversion), budget_(budget), memory_(budget, 0, "showing the steps") {
-  for (std::size_t step = 0; step <= conversion.steps().size(); ++step) reserve_for(conversion.before(step).size());
+    : conversion_(conversion), budget_(budget), memory_(budget, 0, kShowingSteps) {
   for (std::size_t step = 0; step < conversion.steps().size(); ++step) explanations_.push_back(explain(step));
-}
-
-void CnfSteps::reserve_for(std::size_t items) {
-  // A symbol in a listing, in a reason and in the rendered page.
-  constexpr std::uint64_t kBytesPerItem = 600;
-  memory_.resize((items_ += items) * kBytesPerItem);
-  budget_.poll();
 }
 
 CnfSteps::Explanation CnfSteps::explain(std::size_t step) {
   const CnfStep& done = conversion_.steps()[step];
   const Grammar& before = conversion_.before(step);
   const Grammar& after = done.result.grammar;
-  const SymbolSet productive = productive_symbols(before);
-  Explanation explanation{.purpose = purpose_of(done, before, conversion_.order())};
+  Explanation explanation{.purpose = purpose_of(done, before, conversion_.order()),
+                          .productive = productive_symbols(before)};
   if (done.pass == Pass::del) {
     const SymbolSet nullable = nullable_symbols(before);
     explanation.nullable = nonterminals_where(before, [&](SymbolId id) { return nullable[id]; });
   } else if (done.pass == Pass::unit) {
     find_unit_pairs(before, explanation);
   } else if (done.pass == Pass::clean) {
+    const SymbolSet& productive = explanation.productive;
     const SymbolSet useful = useful_symbols(before);
     explanation.unproductive = nonterminals_where(before, [&](SymbolId id) { return !productive[id]; });
     explanation.unreachable = nonterminals_where(before, [&](SymbolId id) { return productive[id] && !useful[id]; });
@@ -202,17 +213,18 @@ CnfSteps::Explanation CnfSteps::explain(std::size_t step) {
       kept[old] = true;
       explanation.reweighted |= before.rule(old).weight != rule.weight;
     } else {
-      explanation.added.push_back({id, why_added(done, before, id)});
+      explanation.added.push_back(id);
     }
     budget_.poll();
   }
   for (const RuleId id : before.rules()) {
-    if (!kept[id]) explanation.removed.push_back({id, why_removed(done, before, productive, id)});
+    if (!kept[id]) explanation.removed.push_back(id);
   }
   return explanation;
 }
 
 void CnfSteps::find_unit_pairs(const Grammar& grammar, Explanation& explanation) {
+  constexpr std::uint64_t kBytesPerUnitPair = 24;  // while their array grows
   const Groups<SymbolId, SymbolId> children = unit_graph(grammar);
   IndexVector<SymbolId, SymbolId> reached_from(grammar.symbol_count());
   for (const SymbolId top : grammar.symbols()) {
@@ -224,27 +236,58 @@ void CnfSteps::find_unit_pairs(const Grammar& grammar, Explanation& explanation)
         explanation.unit_pairs.emplace_back(top, child);
       }
     }
-    reserve_for(reached.size() - 1);
+    memory_.resize((unit_pair_count_ += reached.size() - 1) * kBytesPerUnitPair);
+    budget_.poll();
   }
 }
 
-Document CnfSteps::document() const {
-  Document document{.title = "Conversion to Chomsky normal form"};
-  document.heading(document.title);
-  show_whole_grammar(conversion_.source(), "The grammar has", document);
-  for (std::size_t step = 0; step < explanations_.size(); ++step) show_step(step, document);
-  if (explanations_.back().added.empty() && explanations_.back().removed.empty()) {
-    document.heading("Result", 2);
-    show_whole_grammar(conversion_.result(), "The normal form has", document);
+std::uint64_t CnfSteps::bytes_to_show(bool all_at_once) const {
+  constexpr std::uint64_t kBytesPerRemark = 320;  // on a rule or a pair
+  std::uint64_t bytes = conversion_.source().size() * kBytesPerSymbolListed;
+  for (std::size_t step = 0; step < explanations_.size(); ++step) {
+    const Explanation& explanation = explanations_[step];
+    const std::size_t remarks = explanation.added.size() + explanation.removed.size() + explanation.unit_pairs.size();
+    const std::uint64_t part = conversion_.before(step + 1).size() * kBytesPerSymbolListed + remarks * kBytesPerRemark;
+    bytes = all_at_once ? bytes + part : std::max(bytes, part);
   }
-  return document;
+  return bytes;
 }
 
-void CnfSteps::show_step(std::size_t step, Document& document) const {
+void CnfSteps::show(const std::function<void(Document)>& print, bool parts_are_kept) const {
+  budget_.require(bytes_to_show(parts_are_kept), kShowingSteps);
+  Document opening{.title = "Conversion to Chomsky normal form"};
+  opening.heading(opening.title);
+  show_whole_grammar(conversion_.source(), "The grammar has", opening);
+  print(std::move(opening));
+  for (std::size_t step = 0; step < explanations_.size(); ++step) print(show_step(step));
+  if (!explanations_.back().added.empty() || !explanations_.back().removed.empty()) return;
+  Document result;
+  show_whole_grammar(conversion_.result(), "The normal form has", result.heading("Result", 2));
+  print(std::move(result));
+}
+
+RuleListing CnfSteps::show_changes(std::size_t step) const {
+  const CnfStep& done = conversion_.steps()[step];
+  const Grammar& before = conversion_.before(step);
+  const Explanation& explanation = explanations_[step];
+  RuleListing changes;
+  changes.lines.reserve(explanation.removed.size() + explanation.added.size());
+  const auto list = [&](const Grammar& grammar, RuleId id, Mark mark, Text reason) {
+    changes.lines.push_back(
+        {show_symbol(grammar, grammar.rule(id).head), {show_body(grammar, id)}, mark, std::move(reason)});
+    budget_.poll();
+  };
+  for (const RuleId id : explanation.removed)
+    list(before, id, Mark::removed, why_removed(done, before, explanation.productive, id));
+  for (const RuleId id : explanation.added) list(done.result.grammar, id, Mark::added, why_added(done, before, id));
+  return changes;
+}
+
+Document CnfSteps::show_step(std::size_t step) const {
   const Pass pass = conversion_.steps()[step].pass;
   const Grammar& before = conversion_.before(step);
-  const Grammar& after = conversion_.before(step + 1);
   const Explanation& explanation = explanations_[step];
+  Document document;
   document.heading(fmt::format("{}. {}: {}", step + 1, pass_name(pass), pass_title(pass)), 2);
   document.paragraph(explanation.purpose);
   if (pass == Pass::del) document.paragraph("Nullable: " + show_set(before, explanation.nullable));
@@ -261,33 +304,26 @@ void CnfSteps::show_step(std::size_t step, Document& document) const {
     document.paragraph("Unit pairs: " + set_of(pairs));
   }
 
-  RuleListing changes;
-  const auto list = [&](const Grammar& grammar, const Change& change, Mark mark) {
-    changes.lines.push_back(
-        {show_symbol(grammar, grammar.rule(change.rule).head), {show_body(grammar, change.rule)}, mark, change.reason});
-  };
-  for (const Change& change : explanation.removed) list(before, change, Mark::removed);
-  for (const Change& change : explanation.added) list(after, change, Mark::added);
-  if (changes.lines.empty()) {
+  if (explanation.added.empty() && explanation.removed.empty()) {
     document.paragraph("No rule is added or removed.");
-    return;
+    return document;
   }
-  document.add(std::move(changes));
+  document.add(show_changes(step));
   if (explanation.reweighted) {
     document.paragraph("The weights of other rules change too, so that each sentence keeps its total.");
   }
-  show_whole_grammar(after, "This leaves", document);
+  show_whole_grammar(conversion_.before(step + 1), "This leaves", document);
+  return document;
 }
 
-void CnfSteps::write_json(JsonWriter& json) const {
-  const Grammar& source = conversion_.source();
-  write_grammar_fields(source, IndexVector<RuleId, bool>(source.rule_count()), json.key("source").begin_object());
+void CnfSteps::write_json(JsonWriter& json, TextSink& out) const {
+  JsonRuleWriter(json.key("source").begin_object(), out, budget_).write_grammar_fields(conversion_.source(), {});
   json.end_object().key("steps").begin_array();
-  for (std::size_t step = 0; step < explanations_.size(); ++step) write_step(step, json);
+  for (std::size_t step = 0; step < explanations_.size(); ++step) write_step(step, json, out);
   json.end_array();
 }
 
-void CnfSteps::write_step(std::size_t step, JsonWriter& json) const {
+void CnfSteps::write_step(std::size_t step, JsonWriter& json, TextSink& out) const {
   const CnfStep& done = conversion_.steps()[step];
   const Grammar& before = conversion_.before(step);
   const Grammar& after = done.result.grammar;
@@ -295,14 +331,6 @@ void CnfSteps::write_step(std::size_t step, JsonWriter& json) const {
   const auto write_names = [&](std::string_view key, const std::vector<SymbolId>& symbols) {
     json.key(key).begin_array();
     for (const SymbolId symbol : symbols) json.value(before.name(symbol));
-    json.end_array();
-  };
-  const auto write_changes = [&](std::string_view key, const Grammar& grammar, const std::vector<Change>& changes) {
-    json.key(key).begin_array();
-    for (const Change& change : changes) {
-      write_rule_fields(grammar, change.rule, json.begin_object());
-      json.field("reason", change.reason.plain()).end_object();
-    }
     json.end_array();
   };
 
@@ -317,16 +345,19 @@ void CnfSteps::write_step(std::size_t step, JsonWriter& json) const {
     json.key("unit_pairs").begin_array();
     for (const auto& [top, bottom] : explanation.unit_pairs) {
       json.begin_array().value(before.name(top)).value(before.name(bottom)).end_array();
+      out.spill();
     }
     json.end_array();
   }
-  write_changes("removed", before, explanation.removed);
-  write_changes("added", after, explanation.added);
-  IndexVector<RuleId, bool> is_new(after.rule_count());
-  for (const Change& change : explanation.added) is_new[change.rule] = true;
-  write_grammar_fields(after, is_new, json);
+  JsonRuleWriter rules(json.key("removed").begin_array(), out, budget_);
+  for (const RuleId id : explanation.removed) {
+    rules.write_rule(before, id, "reason", why_removed(done, before, explanation.productive, id).plain());
+  }
+  json.end_array().key("added").begin_array();
+  for (const RuleId id : explanation.added) rules.write_rule(after, id, "reason", why_added(done, before, id).plain());
+  json.end_array();
+  rules.write_grammar_fields(after, explanation.added);
   json.end_object();
-  budget_.poll();
 }
 
 }  // namespace cyk

@@ -1,10 +1,12 @@
 // A conversion to Chomsky normal form as a worked solution: what each pass added and removed, and why.
 #pragma once
 
+#include <functional>
 #include <utility>
 #include <vector>
 
 #include "base/json.h"
+#include "base/text_sink.h"
 #include "document/document.h"
 #include "transform/cnf.h"
 
@@ -15,36 +17,36 @@ class CnfSteps {
  public:
   CnfSteps(const CnfConversion& conversion, Budget& budget);
 
-  Document document() const;
-  // The fields `source` and `steps`. docs/normal-forms.md describes them.
-  void write_json(JsonWriter& json) const;
+  // A part for the source, for each step and perhaps for the result. Throws before the first if they would not fit in
+  // memory: all together if `print` keeps them, and otherwise one at a time.
+  void show(const std::function<void(Document)>& print, bool parts_are_kept) const;
+  // The fields `source` and `steps`, which docs/normal-forms.md describes. `json` writes into `out`.
+  void write_json(JsonWriter& json, TextSink& out) const;
 
  private:
-  struct Change {
-    RuleId rule;  // of the grammar after the pass if it was added, and of the one before if it was removed
-    Text reason;
-  };
   struct Explanation {
     Text purpose;
     std::vector<SymbolId> nullable;                         // for DEL
     std::vector<std::pair<SymbolId, SymbolId>> unit_pairs;  // for UNIT, without (A, A)
     std::vector<SymbolId> unproductive;                     // for CLEAN
     std::vector<SymbolId> unreachable;                      // for CLEAN, once the unproductive are gone
-    std::vector<Change> removed;
-    std::vector<Change> added;
+    std::vector<RuleId> removed;                            // of the grammar before the pass
+    std::vector<RuleId> added;                              // of the one after it
+    SymbolSet productive;                                   // before it
     bool reweighted = false;
   };
 
   Explanation explain(std::size_t step);
   void find_unit_pairs(const Grammar& grammar, Explanation& explanation);
-  void reserve_for(std::size_t items);
-  void show_step(std::size_t step, Document& document) const;
-  void write_step(std::size_t step, JsonWriter& json) const;
+  std::uint64_t bytes_to_show(bool all_at_once) const;
+  Document show_step(std::size_t step) const;
+  RuleListing show_changes(std::size_t step) const;
+  void write_step(std::size_t step, JsonWriter& json, TextSink& out) const;
 
   const CnfConversion& conversion_;
   Budget& budget_;
   Reservation memory_;
-  std::size_t items_ = 0;
+  std::uint64_t unit_pair_count_ = 0;
   std::vector<Explanation> explanations_;
 };
 

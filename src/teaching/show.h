@@ -27,6 +27,8 @@ Text show_body(const Grammar& grammar, RuleId rule);
 Text show_rule(const Grammar& grammar, RuleId rule);
 // A line for each head that has rules, the start first.
 RuleListing show_grammar(const Grammar& grammar);
+// About the memory of that, for each rule and each symbol in it.
+constexpr std::uint64_t kBytesPerSymbolListed = 48;
 
 std::vector<std::string> tokens_of(const Input& input, Position start, Position end);
 // White space is made visible.

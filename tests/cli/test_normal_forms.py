@@ -47,6 +47,16 @@ def test_steps_give_the_nullable_set_and_the_unit_pairs(cyk):
     assert sorted(steps[2]["unit_pairs"]) == [["A", "B"], ["A", "S"], ["S0", "S"]]
 
 
+def test_steps_in_text_need_memory_for_one_step_at_a_time(cyk, tmp_path):
+    path = tmp_path / "long.txt"
+    path.write_text("".join(f"N{i} -> a N{i + 1} b c | d d d\n" for i in range(2000)) + "N2000 -> d d\n")
+    words = ["cnf", path, "--steps", "--order", "term,bin,del,unit", "--max-memory", "11M"]
+    assert "4. UNIT" in cyk(*words).stdout
+    refused = cyk(*words, "--format", "html")
+    assert (refused.returncode, refused.stdout) == (3, "")
+    assert "showing the steps needs" in refused.stderr
+
+
 def test_hopcrofts_order_keeps_the_empty_word_with_a_note(cyk):
     done = cyk("cnf", "-e", BALANCED, "--order", "hopcroft")
     assert "drops the empty word" in done.stderr

@@ -36,6 +36,7 @@ void print_grammar(Context& context, const Grammar& grammar, std::string_view ti
   } else if (context.format() == OutputFormat::text) {
     write_grammar(grammar, target_format(context, grammar), context.reply().out());
   } else {
+    context.budget().require(grammar.size() * kBytesPerSymbolListed, "typesetting the grammar");
     Document document{.title = std::string(title)};
     grammar.rule_count() == 0 ? document.paragraph("The language is empty.") : document.add(show_grammar(grammar));
     context.reply().show(std::move(document));

@@ -16,8 +16,14 @@ constexpr Text kHarmlessMarks = U"!$%&*+-/:<=>?@^~";
 // What may join the parts of a head's name.
 constexpr Text kJoiningMarks = U"-^$@#/<>";
 
+// Most names are, and cleaning leaves them alone.
+bool is_visible_ascii(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char byte) { return byte > ' ' && byte <= '~'; });
+}
+
 // Whether the reader's cleaning keeps every character of the name, and keeps it apart from what stands before it.
 bool survives_cleaning(std::string_view name) {
+  if (is_visible_ascii(name)) return true;
   const std::u32string plain = make_plain(name).chars;
   return make_plain("'" + std::string(name) + "'").origins[1] == 1 && !plain.empty() &&
          std::ranges::none_of(to_code_points(name), [](char32_t character) {
@@ -26,6 +32,8 @@ bool survives_cleaning(std::string_view name) {
 }
 
 std::string in_quotes(std::string_view name) {
+  if (is_visible_ascii(name) && name.find_first_of("'\\") == std::string_view::npos)
+    return '\'' + std::string(name) + '\'';
   const std::u32string plain = make_plain(name).chars;
   const char mark = is_one_of('\'', plain) && !is_one_of('"', plain) ? '"' : '\'';
   std::string text(1, mark);
@@ -118,8 +126,8 @@ class Speller {
   void spell_terminal(SymbolId terminal) {
     const std::string& name = grammar_.name(terminal);
     const std::u32string characters = to_code_points(name);
-    const bool bare = make_plain(name).chars == characters && survives_cleaning(name) &&
-                      can_be_bare_terminal(characters, uses_[terminal]);
+    const bool stays = is_visible_ascii(name) || (make_plain(name).chars == characters && survives_cleaning(name));
+    const bool bare = stays && can_be_bare_terminal(characters, uses_[terminal]);
     spellings_[terminal] = bare ? name : in_quotes(name);
     const bool is_word = std::ranges::any_of(characters, is_letter_or_digit);
     quotes_punctuation_ = quotes_punctuation_ || (!bare && !is_word);
