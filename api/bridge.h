@@ -18,6 +18,8 @@ struct Grammar::Data {
 };
 
 struct Parser::Data {
+  cyk::Input cut(const Input& input) const;
+
   Grammar grammar;
   ParserOptions options;
   std::shared_ptr<const cyk::Parser> parser;

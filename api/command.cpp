@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "bridge.h"
 
 namespace cyk::v1 {
@@ -6,7 +8,7 @@ namespace {
 void add_limits(const ParserOptions& options, std::vector<Argument>& arguments) {
   const auto add = [&](const std::string& name, auto value) {
     const bool given = std::ranges::find(arguments, name, &Argument::option) != arguments.end();
-    if (value > 0 && !given) arguments.push_back({name, std::to_string(value)});
+    if (value > 0 && !given) arguments.push_back({name, fmt::to_string(value)});
   };
   add("max-memory", options.max_memory);
   add("timeout", options.timeout);

@@ -1,29 +1,35 @@
-
-#include "base/parallel.h"
 #include "bridge.h"
 #include "commands/framework/loading.h"
-#include "learning/train.h"
 #include "parser/rejection.h"
 #include "parser/weighted_parser.h"
+#include "spread.h"
 #include "teaching/cyk_table.h"
 
 namespace cyk::v1 {
 namespace {
 
-cyk::Input cut(const Parser::Data& data, const Input& input) {
-  if (const auto* const text = std::get_if<std::string>(&input)) return {data.parser->alphabet(), *text};
-  return {data.parser->alphabet(), std::get<std::vector<std::string>>(input)};
-}
-
 // Calls `answer(parser, input, budget)` in the core's terms.
 template <class Answer>
-auto ask(const Parser::Data& data, const Input& input, Answer answer) {
+auto ask(const Parser::Data& data, const Input& input, const Limits& limits, Answer answer) {
   return guarded([&] {
-    Budget budget(data.limits);
+    Budget budget(limits);
     budget.poll();
-    cyk::Input tokens = cut(data, input);
+    cyk::Input tokens = data.cut(input);
     tokens.charge_to(budget);
     return answer(*data.parser, tokens, budget);
+  });
+}
+
+template <class Answer>
+auto ask(const Parser::Data& data, const Input& input, Answer answer) {
+  return ask(data, input, data.limits, answer);
+}
+
+std::optional<Tree> first_tree(const Parser::Data& data, const Input& input, const Limits& limits) {
+  return ask(data, input, limits, [&](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
+    const Parse parse = parser.parse(tokens, budget);
+    const std::optional<cyk::Tree> tree = parse.trees ? parse.trees->next() : std::nullopt;
+    return tree ? std::optional(publish(*tree, tokens, data.view)) : std::nullopt;
   });
 }
 
@@ -36,10 +42,15 @@ Verdict explain(const cyk::Parser& parser, const cyk::Input& input, const cyk::V
 
 }  // namespace
 
+cyk::Input Parser::Data::cut(const Input& input) const {
+  if (const auto* const text = std::get_if<std::string>(&input)) return {parser->alphabet(), *text};
+  return {parser->alphabet(), std::get<std::vector<std::string>>(input)};
+}
+
 // Each member refers to those before it.
 struct Trees::Data {
   Data(const Parser& owner, Input text)
-      : parser(owner), given(std::move(text)), budget(parser.data().limits), input(cut(parser.data(), given)) {
+      : parser(owner), given(std::move(text)), budget(parser.data().limits), input(parser.data().cut(given)) {
     input.charge_to(budget);
     parse = parser.data().parser->parse(input, budget);
     verdict = explain(*parser.data().parser, input, parse.verdict, budget);
@@ -56,15 +67,19 @@ struct Trees::Data {
 const Verdict& Trees::verdict() const { return data_->verdict; }
 
 std::optional<Tree> Trees::next() {
-  // An exception may leave the sequence half way to its next tree, so it ends there.
-  std::unique_ptr<TreeSequence> trees = std::move(data_->parse.trees);
-  const std::optional<cyk::Tree> tree = trees ? guarded([&] { return trees->next(); }) : std::nullopt;
-  if (!tree) return std::nullopt;
-  data_->parse.trees = std::move(trees);
-  return publish(*tree, data_->input, data_->parser.data().view);
+  return guarded([&]() -> std::optional<Tree> {
+    data_->budget.restart_clock();
+    // An exception may leave the sequence half way to its next tree, so it ends there.
+    std::unique_ptr<TreeSequence> trees = std::move(data_->parse.trees);
+    const std::optional<cyk::Tree> tree = trees ? trees->next() : std::nullopt;
+    if (!tree) return std::nullopt;
+    data_->parse.trees = std::move(trees);
+    return publish(*tree, data_->input, data_->parser.data().view);
+  });
 }
 
 bool Trees::is_infinite() {
+  data_->budget.restart_clock();
   return data_->parse.trees && guarded([&] { return data_->parse.trees->is_infinite(); });
 }
 
@@ -92,17 +107,12 @@ Verdict Parser::check(const Input& input) const {
   });
 }
 
-std::optional<Tree> Parser::parse(const Input& input) const {
-  return ask(*data_, input, [&](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
-    const Parse parse = parser.parse(tokens, budget);
-    const std::optional<cyk::Tree> tree = parse.trees ? parse.trees->next() : std::nullopt;
-    return tree ? std::optional(publish(*tree, tokens, data_->view)) : std::nullopt;
-  });
-}
+std::optional<Tree> Parser::parse(const Input& input) const { return first_tree(*data_, input, data_->limits); }
 
 std::vector<std::optional<Tree>> Parser::parse_many(std::span<const Input> inputs) const {
   std::vector<std::optional<Tree>> trees(inputs.size());
-  parallel_for(inputs.size(), Budget(data_->limits).threads(), [&](std::size_t i) { trees[i] = parse(inputs[i]); });
+  spread(inputs.size(), data_->limits,
+         [&](std::size_t i, const Limits& limits) { trees[i] = first_tree(*data_, inputs[i], limits); });
   return trees;
 }
 
@@ -145,40 +155,6 @@ std::vector<Posterior> Parser::posteriors(const Input& input) const {
     }
     return posteriors;
   });
-}
-
-ExpectedCounts Parser::expected_counts(std::span<const Input> inputs) const {
-  return guarded([&] {
-    TrainingCorpus corpus;
-    for (const Input& input : inputs) corpus.add(cut(*data_, input).letters());
-    Budget budget(data_->limits);
-    cyk::ExpectedCounts counts = cyk::expected_counts(*data_->parser, corpus, budget);
-    counts.rules.resize(data_->parser->grammar().rule_count());
-    return ExpectedCounts{std::move(counts.rules), counts.log_likelihood, counts.parsed, counts.unparsed};
-  });
-}
-
-ExpectedCounts& ExpectedCounts::operator+=(const ExpectedCounts& more) {
-  of_rules.resize(std::max(of_rules.size(), more.of_rules.size()));
-  for (std::size_t i = 0; i < more.of_rules.size(); ++i) of_rules[i] += more.of_rules[i];
-  log_likelihood += more.log_likelihood;
-  parsed += more.parsed;
-  unparsed += more.unparsed;
-  return *this;
-}
-
-Grammar Parser::reestimate(const ExpectedCounts& counts) const {
-  return guarded([&] {
-    const cyk::Grammar& grammar = data_->parser->grammar();
-    if (counts.of_rules.size() != grammar.rule_count())
-      throw cyk::Error(Fault::usage, "the counts are another grammar's");
-    return publish(without_unused_rules(cyk::reestimate(grammar, counts.of_rules)));
-  });
-}
-
-Grammar Grammar::ready_for_training() const {
-  std::optional<cyk::Grammar> start = starting_grammar(data_->parser->grammar());
-  return start ? publish(std::move(*start)) : *this;
 }
 
 }  // namespace cyk::v1

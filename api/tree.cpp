@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
+#include "base/large_vector.h"
 #include "bridge.h"
 #include "report/brackets.h"
 #include "report/render.h"
@@ -12,17 +14,13 @@ namespace cyk::v1 {
 struct Tree::Data {
   struct Entry {
     std::uint64_t label_begin;
-    std::uint32_t label_size;
+    std::uint32_t label_size : 31;
+    std::uint32_t is_leaf : 1;
     std::uint32_t subtree_size;  // itself included
     Position start;
     Position end;
-    std::uint32_t is_leaf;
-    double log_prob;  // not a number without weights
   };
-  struct Header {
-    std::uint64_t entry_count;
-    std::uint64_t of_characters;
-  };
+  static_assert(std::has_unique_object_representations_v<Entry>, "entries are serialized as they lie in memory");
 
   std::string_view label(const Entry& entry) const {
     return std::string_view(labels).substr(entry.label_begin, entry.label_size);
@@ -44,40 +42,99 @@ struct Tree::Data {
   }
 
   std::vector<Entry> entries;
+  std::vector<double> log_probs;  // for each entry; none without weights
   std::string labels;
   bool of_characters = false;
 };
 
-Tree publish(const cyk::Tree& tree, const cyk::Input& input, const TreeView& view) {
-  struct Flattener {
-    void open(SymbolId symbol, Position start) {
-      path.push_back(data.entries.size());
-      add(view.labels[symbol], start, start, false);
-    }
-    void text(std::string_view leaf, Position start, Position end) { add(leaf, start, end, true); }
-    void weigh(double weight) { data.entries[path.back()].log_prob += std::log(weight); }
-    void close(Position end) {
-      Tree::Data::Entry& node = data.entries[path.back()];
-      node.end = end;
-      node.subtree_size = static_cast<std::uint32_t>(data.entries.size() - path.back());
-      path.pop_back();
-      if (!path.empty()) data.entries[path.back()].log_prob += node.log_prob;
-    }
-    void add(std::string_view label, Position start, Position end, bool is_leaf) {
-      data.entries.push_back(
-          {data.labels.size(), static_cast<std::uint32_t>(label.size()), 1, start, end, is_leaf, log_of_one});
-      data.labels += label;
-    }
+namespace {
 
-    Tree::Data& data;
-    const TreeView& view;
-    double log_of_one;
-    std::vector<std::size_t> path;
+// The visitor of `walk_view` that makes a public tree.
+class Flattener {
+ public:
+  Flattener(Tree::Data& data, const TreeView& view, bool weighted) : data_(data), view_(view), weighted_(weighted) {}
+
+  void open(SymbolId symbol, Position start) {
+    const std::string_view label = view_.labels[symbol];
+    KnownLabel& known = known_labels_[symbol.value % known_labels_.size()];
+    if (known.symbol != symbol) known = {symbol, store(label)};
+    path_.push_back(data_.entries.size());
+    add({known.begin, static_cast<std::uint32_t>(label.size()), false, 1, start, start});
+  }
+
+  void text(std::string_view leaf, Position start, Position end) {
+    add({store(leaf), static_cast<std::uint32_t>(leaf.size()), true, 1, start, end});
+  }
+
+  void weigh(double weight) {
+    if (weighted_) data_.log_probs[path_.back()] += std::log(weight);
+  }
+
+  void close(Position end) {
+    const std::size_t node = path_.back();
+    path_.pop_back();
+    data_.entries[node].end = end;
+    data_.entries[node].subtree_size = static_cast<std::uint32_t>(data_.entries.size() - node);
+    if (weighted_ && !path_.empty()) data_.log_probs[path_.back()] += data_.log_probs[node];
+  }
+
+ private:
+  struct KnownLabel {
+    SymbolId symbol;
+    std::size_t begin = 0;
   };
+
+  std::size_t store(std::string_view label) { return data_.labels.append(label).size() - label.size(); }
+
+  void add(Tree::Data::Entry entry) {
+    make_room_for(data_.entries, 1);
+    data_.entries.push_back(entry);
+    if (weighted_) data_.log_probs.push_back(0);
+  }
+
+  Tree::Data& data_;
+  const TreeView& view_;
+  bool weighted_;
+  std::vector<std::size_t> path_;
+  // A table of all symbols would cost a small tree more than its labels do.
+  std::array<KnownLabel, 64> known_labels_;
+};
+
+struct SerialHeader {
+  std::uint64_t entry_count;
+  std::uint32_t weighted;
+  std::uint32_t of_characters;
+};
+
+template <class T>
+void append_bytes(std::string& bytes, std::span<const T> values) {
+  bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+void require_sound(bool holds) {
+  if (!holds) throw publish(cyk::Error(Fault::input, "the serialized tree is damaged"));
+}
+
+template <class T>
+std::vector<T> take_values(std::string_view& bytes, std::uint64_t count) {
+  require_sound(count > 0 && count <= bytes.size() / sizeof(T));
+  std::vector<T> values;
+  reserve_large(values, count);
+  values.resize(count);
+  std::memcpy(values.data(), bytes.data(), count * sizeof(T));
+  bytes.remove_prefix(count * sizeof(T));
+  return values;
+}
+
+}  // namespace
+
+Tree publish(const cyk::Tree& tree, const cyk::Input& input, const TreeView& view) {
   const GrammarTraits& traits = input.alphabet().grammar().traits();
   auto data = std::make_shared<Tree::Data>();
   data->of_characters = traits.over_char_sets();
-  walk_view(tree, input, view, Flattener{*data, view, traits.weighted ? 0 : std::nan("")});
+  // Most trees have no more leaves than nodes.
+  if (!view.joins_text) reserve_large(data->entries, 2 * tree.rules.size());
+  walk_view(tree, input, view, Flattener(*data, view, traits.weighted));
   return {std::move(data), 0};
 }
 
@@ -87,15 +144,16 @@ std::size_t Tree::start() const { return data_->entries[node_].start; }
 std::size_t Tree::end() const { return data_->entries[node_].end; }
 
 std::optional<double> Tree::log_prob() const {
-  const double value = data_->entries[node_].log_prob;
-  return std::isnan(value) ? std::nullopt : std::optional(value);
+  return data_->log_probs.empty() ? std::nullopt : std::optional(data_->log_probs[node_]);
 }
 
 std::vector<Tree> Tree::children() const {
+  const auto after = [&](std::size_t entry) { return entry + data_->entries[entry].subtree_size; };
+  std::size_t count = 0;
+  for (std::size_t child = node_ + 1; child < after(node_); child = after(child)) ++count;
   std::vector<Tree> children;
-  const std::size_t last = node_ + data_->entries[node_].subtree_size;
-  for (std::size_t child = node_ + 1; child < last; child += data_->entries[child].subtree_size)
-    children.emplace_back(data_, child);
+  children.reserve(count);
+  for (std::size_t child = node_ + 1; child < after(node_); child = after(child)) children.emplace_back(data_, child);
   return children;
 }
 
@@ -132,36 +190,37 @@ std::string Tree::render(const std::string& format) const {
 }
 
 std::string Tree::serialize() const {
-  const std::span<const Data::Entry> run = data_->subtree(node_);
-  const Data::Header header{run.size(), data_->of_characters};
-  std::string bytes(reinterpret_cast<const char*>(&header), sizeof header);
-  std::string labels;
-  for (Data::Entry entry : run) {
-    const std::string_view label = data_->label(entry);
-    entry.label_begin = labels.size();
-    labels += label;
-    bytes.append(reinterpret_cast<const char*>(&entry), sizeof entry);
+  std::span<const Data::Entry> run = data_->subtree(node_);
+  std::string_view labels = data_->labels;
+  // A subtree takes only its own labels along.
+  Data part;
+  if (node_ != 0) {
+    for (const Data::Entry& entry : run) {
+      part.entries.emplace_back(entry).label_begin = part.labels.size();
+      part.labels += data_->label(entry);
+    }
+    run = part.entries;
+    labels = part.labels;
   }
-  return bytes + labels;
+  const bool weighted = !data_->log_probs.empty();
+  const SerialHeader header{run.size(), weighted, data_->of_characters};
+  std::string bytes;
+  bytes.reserve(sizeof header + run.size_bytes() + (weighted ? run.size() * sizeof(double) : 0) + labels.size());
+  append_bytes(bytes, std::span(&header, 1));
+  append_bytes(bytes, run);
+  if (weighted) append_bytes(bytes, std::span(data_->log_probs).subspan(node_, run.size()));
+  return std::move(bytes.append(labels));
 }
 
 Tree Tree::deserialize(std::string_view bytes) {
-  const auto require = [](bool holds) {
-    if (!holds) throw publish(cyk::Error(Fault::input, "the serialized tree is damaged"));
-  };
-  Data::Header header{};
-  require(bytes.size() >= sizeof header);
-  std::memcpy(&header, bytes.data(), sizeof header);
-  bytes.remove_prefix(sizeof header);
-  require(header.entry_count > 0 && header.entry_count <= bytes.size() / sizeof(Data::Entry));
-
+  const SerialHeader header = take_values<SerialHeader>(bytes, 1).front();
   auto data = std::make_shared<Data>();
   data->of_characters = header.of_characters != 0;
-  data->entries.resize(header.entry_count);
-  std::memcpy(data->entries.data(), bytes.data(), header.entry_count * sizeof(Data::Entry));
-  data->labels = bytes.substr(header.entry_count * sizeof(Data::Entry));
+  data->entries = take_values<Data::Entry>(bytes, header.entry_count);
+  if (header.weighted != 0) data->log_probs = take_values<double>(bytes, header.entry_count);
+  data->labels = bytes;
   for (std::size_t remaining = data->entries.size(); const Data::Entry& entry : data->entries) {
-    require(entry.subtree_size > 0 && entry.subtree_size <= remaining-- && entry.label_begin <= data->labels.size());
+    require_sound(entry.subtree_size > 0 && entry.subtree_size <= remaining-- && entry.label_begin <= bytes.size());
   }
   return {std::move(data), 0};
 }

@@ -4,63 +4,42 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <array>
 #include <mutex>
+#include <unordered_map>
 
 #include "cyk/cyk.h"
+#include "gil.h"
 #include "terminal/command_line.h"
+#include "text_caster.h"
 
 namespace nb = nanobind;
-
-// An input may also be bytes, for a grammar over octets.
-template <>
-struct nb::detail::type_caster<cyk::v1::Input> {
-  NB_TYPE_CASTER(cyk::v1::Input, const_name("str | bytes | Sequence[str]"))
-
-  bool from_python(handle source, std::uint8_t, cleanup_list*) noexcept {
-    if (isinstance<bytes>(source)) {
-      value = std::string(borrow<bytes>(source).c_str(), borrow<bytes>(source).size());
-      return true;
-    }
-    return isinstance<str>(source) ? try_cast(source, value.emplace<0>()) : try_cast(source, value.emplace<1>());
-  }
-};
 
 namespace cyk::v1 {
 namespace {
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<ReleasedGil>;
 using RuleTuple = std::tuple<std::string, std::vector<std::pair<std::string, bool>>, std::optional<double>>;
-
-// Python runs signal handlers on its main thread alone, and the pool's threads are unknown to it.
-void check_signals() {
-  if (PyGILState_GetThisThreadState() == nullptr) return;
-  const nb::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-}
-
-// Neither a file's name nor an octet need be UTF-8.
-nb::object to_text(std::string_view bytes) {
-  return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "surrogateescape"));
-}
 
 void raise_in_python(const std::exception_ptr& thrown, void*) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
     const nb::object type = nb::module_::import_("cyk.errors").attr("BY_KIND")[static_cast<std::size_t>(error.kind)];
-    const nb::object raised = error.line == 0
-                                  ? type(to_text(error.what()))
-                                  : type(to_text(error.what()), to_text(error.file), error.line, error.column);
+    const std::string_view report = error.what();
+    const nb::object raised = error.line == 0 ? type(report) : type(report, error.file, error.line, error.column);
     PyErr_SetObject(type.ptr(), raised.ptr());
   }
 }
 
-nb::bytes to_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
+template <class Values>
+nb::bytes to_bytes(const Values& values) {
+  return nb::bytes(values.data(), values.size() * sizeof values[0]);
+}
 
 template <class T>
 void pickle_as_bytes(nb::class_<T>& type) {
@@ -76,7 +55,7 @@ nb::object fold_tree(const Tree& root, const nb::callable& make_node) {
     std::vector<Tree> children;
     nb::list folded;
   };
-  if (root.is_leaf()) return to_text(root.label());
+  if (root.is_leaf()) return nb::cast(root.label());
   std::vector<OpenNode> path{{root, root.children()}};
   while (true) {
     OpenNode& node = path.back();
@@ -86,22 +65,16 @@ nb::object fold_tree(const Tree& root, const nb::callable& make_node) {
       if (path.empty()) return made;
       path.back().folded.append(made);
     } else if (const Tree child = node.children[node.folded.size()]; child.is_leaf()) {
-      node.folded.append(to_text(child.label()));
+      node.folded.append(child.label());
     } else {
       path.push_back({child, child.children()});
     }
   }
 }
 
-nb::list leaves_of(const Tree& tree) {
-  nb::list leaves;
-  for (const std::string_view leaf : tree.leaves()) leaves.append(to_text(leaf));
-  return leaves;
-}
-
 void bind_tree(nb::module_& module) {
   const auto label_if = [](bool leaf) {
-    return [leaf](const Tree& tree) { return tree.is_leaf() == leaf ? to_text(tree.label()) : nb::none(); };
+    return [leaf](const Tree& tree) { return tree.is_leaf() == leaf ? std::optional(tree.label()) : std::nullopt; };
   };
   nb::class_<Tree> tree(module, "Tree", "A node or a leaf of a parse tree, in the grammar's own rules. Immutable.");
   tree.def_prop_ro("symbol", label_if(false), "The nonterminal; None for a leaf.")
@@ -110,7 +83,7 @@ void bind_tree(nb::module_& module) {
       .def_prop_ro("end", &Tree::end, "The position after its last token.")
       .def_prop_ro("log_prob", &Tree::log_prob, "The natural logarithm of its probability; None without weights.")
       .def_prop_ro("children", &Tree::children, "Its nodes and leaves, from the left.")
-      .def("leaves", leaves_of, "The texts of its leaves.")
+      .def("leaves", &Tree::leaves, "The texts of its leaves.")
       .def("render", &Tree::render, nb::arg("format") = "text", "Draw it as text, markdown, html, latex, svg or dot.")
       .def("fold", fold_tree, nb::arg("make_node"),
            "Build another kind of tree by make_node(symbol, children, log_prob), without recursion.")
@@ -186,15 +159,21 @@ Grammar grammar_from_rules(const std::string& start, const std::vector<RuleTuple
   return Grammar::from_rules(start, rules);
 }
 
-std::vector<RuleTuple> rules_as_tuples(const Grammar& grammar) {
-  std::vector<RuleTuple> tuples;
-  for (const Rule& rule : grammar.rules()) {
-    std::vector<std::pair<std::string, bool>> body;
-    body.reserve(rule.body.size());
-    for (const auto& [name, terminal] : rule.body) body.emplace_back(name, terminal);
-    tuples.emplace_back(rule.head, std::move(body), rule.weight);
+// Each symbol is made once, however many rules it is in.
+nb::list rules_of(const Grammar& grammar, const nb::callable& make_symbol, const nb::callable& make_rule) {
+  std::array<std::unordered_map<std::string_view, nb::object>, 2> made;
+  const std::vector<Rule> rules = grammar.rules();
+  nb::list listed;
+  for (const Rule& rule : rules) {
+    nb::list body;
+    for (const auto& [name, terminal] : rule.body) {
+      nb::object& symbol = made.at(terminal ? 1 : 0)[name];
+      if (!symbol.is_valid()) symbol = make_symbol(name, terminal);
+      body.append(symbol);
+    }
+    listed.append(make_rule(rule.head, body, rule.weight));
   }
-  return tuples;
+  return listed;
 }
 
 void bind_grammar(nb::module_& module) {
@@ -202,9 +181,12 @@ void bind_grammar(nb::module_& module) {
       .def(nb::init<std::string, std::string, std::string, std::string, std::vector<std::string>, bool>());
   nb::class_<Grammar> grammar(module, "Grammar");
   grammar.def_static("from_file", &Grammar::from_file, WithoutGil())
-      .def_static("from_string", &Grammar::from_string, WithoutGil())
+      .def_static(
+          "from_string",
+          [](const std::string& text, const ReadOptions& options) { return Grammar::from_string(text, options); },
+          WithoutGil())
       .def_static("from_rules", grammar_from_rules, WithoutGil())
-      .def("rules", rules_as_tuples)
+      .def("rules", rules_of)
       .def("start", &Grammar::start)
       .def("weighted", &Grammar::weighted)
       .def("warnings", &Grammar::warnings)
@@ -214,12 +196,21 @@ void bind_grammar(nb::module_& module) {
   pickle_as_bytes(grammar);
 }
 
-std::vector<std::tuple<std::string, std::size_t, std::size_t, double>> posteriors(const Parser& parser,
-                                                                                  const Input& input) {
-  std::vector<std::tuple<std::string, std::size_t, std::size_t, double>> tuples;
-  for (auto& [symbol, start, end, probability] : parser.posteriors(input))
-    tuples.emplace_back(std::move(symbol), start, end, probability);
-  return tuples;
+// The symbols in order, and the bytes of a row for each posterior: start, end, the symbol's number and probability.
+nb::tuple posteriors(const Parser& parser, const Input& input) {
+  std::map<std::string, std::size_t> numbers;
+  std::vector<double> rows;
+  {
+    const ReleasedGil released;
+    const std::vector<Posterior> found = parser.posteriors(input);
+    for (const Posterior& posterior : found) numbers.try_emplace(posterior.symbol);
+    for (std::size_t next = 0; auto& [symbol, number] : numbers) number = next++;
+    for (const auto& [symbol, start, end, probability] : found) {
+      for (const std::size_t index : {start, end, numbers[symbol]}) rows.push_back(static_cast<double>(index));
+      rows.push_back(probability);
+    }
+  }
+  return nb::make_tuple(numbers, to_bytes(rows));
 }
 
 void bind_parser(nb::module_& module) {
@@ -228,8 +219,8 @@ void bind_parser(nb::module_& module) {
       .def("__init__",
            [](Parser* self, const Grammar& grammar, std::string engine, std::uint64_t max_memory, double timeout,
               std::size_t threads, std::vector<std::string> keep) {
-             new (self)
-                 Parser(grammar, {std::move(engine), max_memory, timeout, threads, std::move(keep), check_signals});
+             new (self) Parser(grammar, {std::move(engine), max_memory, timeout, threads, std::move(keep),
+                                         ReleasedGil::check_signals});
            })
       .def(
           "check", [](const Parser& self, const Input& input) { return self.check(input).error; }, WithoutGil())
@@ -241,7 +232,7 @@ void bind_parser(nb::module_& module) {
       .def("count", &Parser::count, WithoutGil())
       .def("table", &Parser::table, WithoutGil())
       .def("score", &Parser::score, WithoutGil())
-      .def("posteriors", posteriors, WithoutGil())
+      .def("posteriors", posteriors)
       .def(
           "expected_counts", [](const Parser& self, const Inputs& inputs) { return self.expected_counts(inputs); },
           WithoutGil())
@@ -255,16 +246,11 @@ void bind_commands(nb::module_& module) {
          std::vector<Input> inputs, std::map<std::string, std::string> files, std::map<std::string, Grammar> grammars,
          bool standalone) {
         Outcome outcome = run({std::move(command), std::move(parser), std::move(arguments), std::move(inputs),
-                               std::move(files), std::move(grammars), standalone, check_signals});
+                               std::move(files), std::move(grammars), standalone, ReleasedGil::check_signals});
         return std::tuple(outcome.status, std::move(outcome.output), std::move(outcome.messages));
       },
       nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), WithoutGil());
-  module.def("main", [](const std::vector<nb::bytes>& given) {
-    std::vector<std::string> words;
-    words.reserve(given.size());
-    for (const nb::bytes& word : given) words.emplace_back(word.c_str(), word.size());
-    return run_command_line(std::move(words));
-  });
+  module.def("main", run_command_line);
   module.def("version", version);
 }
 
@@ -272,6 +258,8 @@ void bind_commands(nb::module_& module) {
 }  // namespace cyk::v1
 
 NB_MODULE(_core, module) {  // NOLINT: the macro's own code
+  // A daemon thread still holds its objects at exit, which is no leak of ours.
+  nb::set_leak_warnings(false);
   nb::register_exception_translator(cyk::v1::raise_in_python);
   cyk::v1::bind_tree(module);
   cyk::v1::bind_results(module);

@@ -18,7 +18,7 @@ namespace cyk::v1 {
 /// A text, which is cut as the grammar's format says, or tokens that are cut already.
 using Input = std::variant<std::string, std::vector<std::string>>;
 
-/// The limits apply to each input.
+/// The limits apply to each input, and the time limit afresh to each of its `Trees`.
 struct ParserOptions {
   std::string engine = "auto";
   std::uint64_t max_memory = 0;  ///< Bytes; 0 is three quarters of what the process may use.
@@ -76,6 +76,7 @@ struct CYK_API ExpectedCounts {
   std::size_t parsed = 0;
   std::size_t unparsed = 0;
 
+  /// Throws if the two have different numbers of rules.
   ExpectedCounts& operator+=(const ExpectedCounts& more);
 };
 
@@ -90,7 +91,7 @@ class CYK_API Parser {
   Verdict check(const Input& input) const;
   /// The first tree, which with weights is the most probable; none if the input is rejected.
   std::optional<Tree> parse(const Input& input) const;
-  /// The same for many inputs, spread over the threads.
+  /// The same for many inputs, spread over the threads. The first failure stops them all.
   std::vector<std::optional<Tree>> parse_many(std::span<const Input> inputs) const;
   Trees trees(Input input) const;
   /// Decimal digits, or "infinite".

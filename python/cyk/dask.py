@@ -14,7 +14,7 @@ from typing import Any
 
 from cyk._core import ExpectedCounts, Tree
 from cyk.grammar import Grammar
-from cyk.parser import Parser
+from cyk.parser import Parser, as_list
 from cyk.report import Input
 from cyk.treebank import Training, iterate
 
@@ -22,12 +22,13 @@ _COUNTS_PER_SUM = 8
 
 
 def _share(client: Any, value: object) -> Any:
-    # As bytes, so that the scheduler need not look inside.
-    return client.submit(pickle.loads, pickle.dumps(value))
+    # As bytes, so that the scheduler need not look inside. Under a key of its own: once training has converged, an
+    # equal value would get the key that the last iteration is just releasing, and Dask may then cancel its tasks.
+    return client.submit(pickle.loads, pickle.dumps(value), pure=False)
 
 
 def _share_batches(client: Any, sentences: Iterable[Input], size: int) -> list[Any]:
-    corpus = list(sentences)
+    corpus = as_list(sentences)
     return [_share(client, corpus[start : start + size]) for start in range(0, max(len(corpus), 1), size)]
 
 

@@ -25,6 +25,10 @@ class Rule(NamedTuple):
     weight: float | None = None
 
 
+def _paths(given: Path | Iterable[Path]) -> list[str]:
+    return [os.fspath(path) for path in ([given] if isinstance(given, (str, os.PathLike)) else given)]
+
+
 class Grammar:
     """An immutable context-free grammar.
 
@@ -49,11 +53,11 @@ class Grammar:
         start: str = "",
         tokens: str = "",
         encoding: str = "",
-        with_: Iterable[Path] = (),
+        with_: Path | Iterable[Path] = (),
         bytes: bool = False,
     ) -> Grammar:
         """Read a grammar in the format that its extension names, or else in `format`."""
-        options = _core.ReadOptions(format, start, tokens, encoding, [os.fspath(file) for file in with_], bytes)
+        options = _core.ReadOptions(format, start, tokens, encoding, _paths(with_), bytes)
         return cls._as_read(_core.Grammar.from_file(os.fspath(path), options))
 
     @classmethod
@@ -64,11 +68,11 @@ class Grammar:
         format: str = "",
         start: str = "",
         tokens: str = "",
-        with_: Iterable[Path] = (),
+        with_: Path | Iterable[Path] = (),
         bytes: bool = False,
     ) -> Grammar:
         """Read a grammar in textbook notation, or else in `format`."""
-        options = _core.ReadOptions(format, start, tokens, "", [os.fspath(file) for file in with_], bytes)
+        options = _core.ReadOptions(format, start, tokens, "", _paths(with_), bytes)
         return cls._as_read(_core.Grammar.from_string(text, options))
 
     @classmethod
@@ -96,7 +100,7 @@ class Grammar:
     @property
     def rules(self) -> list[Rule]:
         """In the order written, with EBNF operators expanded."""
-        return [Rule(head, [Symbol(*item) for item in body], weight) for head, body, weight in self._core.rules()]
+        return self._core.rules(Symbol, Rule)
 
     def to_string(self, format: str = "") -> str:
         """Text that loads again: by default in a format that cuts inputs as this grammar does."""

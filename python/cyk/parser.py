@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import decimal
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cyk import _core
 from cyk._core import ExpectedCounts, Tree, Trees
-from cyk.errors import Rejected
+from cyk.errors import Rejected, UsageError
 from cyk.report import Call, Input, Options, Report
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from cyk.grammar import Grammar
+
+# The lowest limit that `sys.set_int_max_str_digits` allows.
+_MOST_DIGITS_AT_ONCE = 640
 
 
 class Verdict(NamedTuple):
@@ -54,6 +56,22 @@ class Table(list[list[list[str]]]):
 _ACCEPTED = Verdict(True)
 
 
+def _integer(digits: str) -> int:
+    """By halves, since `int` takes quadratic time and refuses long numbers."""
+    if len(digits) <= _MOST_DIGITS_AT_ONCE:
+        return int(digits)
+    half = len(digits) // 2
+    scale: int = 5**half
+    return (_integer(digits[:-half]) * scale << half) + _integer(digits[-half:])
+
+
+def as_list(texts: Iterable[Input]) -> list[Input]:
+    """A string is iterable too, but nobody means each of its characters as an input."""
+    if isinstance(texts, (str, bytes)):
+        raise UsageError("this takes several inputs, such as a list of strings, not one string")
+    return list(texts)
+
+
 def _rejected(rejection: _core.Rejection) -> Rejected:
     message, line, column = rejection.message, rejection.line, rejection.column
     error = Rejected(f"{line}:{column}: {message}", None, line, column)
@@ -74,12 +92,16 @@ class Parser:
         grammar: Grammar,
         *,
         engine: str = "auto",
-        max_memory: int | None = None,
+        max_memory: float | None = None,
         timeout: float | None = None,
         threads: int | None = None,
-        keep: Sequence[str] = (),
+        keep: str | Iterable[str] = (),
     ) -> None:
-        self.__setstate__((grammar, (engine, max_memory or 0, timeout or 0, threads or 0, keep)))
+        for name, limit in (("max_memory", max_memory), ("timeout", timeout), ("threads", threads)):
+            if limit is not None and not limit >= 0:
+                raise UsageError(f"{name} must not be negative, but is {limit}")
+        kept = [keep] if isinstance(keep, str) else list(keep)
+        self.__setstate__((grammar, (engine, int(max_memory or 0), timeout or 0, threads or 0, kept)))
 
     def __getstate__(self) -> tuple[Grammar, tuple[Any, ...]]:
         return self._grammar, self._options
@@ -87,6 +109,9 @@ class Parser:
     def __setstate__(self, state: tuple[Grammar, tuple[Any, ...]]) -> None:
         self._grammar, self._options = state
         self._core = _core.Parser(self._grammar._core, *self._options)
+
+    def __repr__(self) -> str:
+        return f"<cyk.Parser with start {self._grammar.start!r}>"
 
     @property
     def grammar(self) -> Grammar:
@@ -107,7 +132,7 @@ class Parser:
 
     def parse_many(self, texts: Iterable[Input]) -> list[Tree | None]:
         """The first tree of each input, or None where it is rejected. The inputs are spread over the threads."""
-        return self._core.parse_many(list(texts))
+        return self._core.parse_many(as_list(texts))
 
     def trees(self, text: Input) -> Trees:
         """Every tree, lazily. A cycle can make them infinitely many."""
@@ -116,8 +141,7 @@ class Parser:
     def count(self, text: Input) -> int | float:
         """The exact number of trees, or `math.inf`."""
         digits = self._core.count(text)
-        # Unlike int, Decimal takes any number of digits.
-        return math.inf if digits == "infinite" else int(decimal.Decimal(digits))
+        return math.inf if digits == "infinite" else _integer(digits)
 
     def score(self, text: Input) -> float | None:
         """The natural logarithm of the input's total probability; None if it is rejected."""
@@ -127,13 +151,13 @@ class Parser:
         """The posterior of each nonterminal that has any, over each span, as a NumPy array."""
         import numpy
 
-        found = self._core.posteriors(text)
-        column_of = {symbol: column for column, symbol in enumerate(sorted({item[0] for item in found}))}
-        positions = 1 + max((item[2] for item in found), default=0)
-        probabilities = numpy.zeros((positions, positions, len(column_of)))
-        for symbol, start, end, probability in found:
-            probabilities[start, end, column_of[symbol]] = probability
-        return Posteriors(list(column_of), probabilities)
+        symbols, data = self._core.posteriors(text)
+        rows = numpy.frombuffer(data).reshape(-1, 4)
+        starts, ends, numbers = rows[:, :3].astype(numpy.intp).T
+        positions = 1 + ends.max(initial=0)
+        probabilities = numpy.zeros((positions, positions, len(symbols)))
+        probabilities[starts, ends, numbers] = rows[:, 3]
+        return Posteriors(list(symbols), probabilities)
 
     def prefixes(self, text: Input) -> Report:
         """Each word's prefix probability and surprisal."""
@@ -141,7 +165,7 @@ class Parser:
 
     def expected_counts(self, texts: Iterable[Input]) -> ExpectedCounts:
         """How often each rule is expected in the trees of these inputs."""
-        return self._core.expected_counts(list(texts))
+        return self._core.expected_counts(as_list(texts))
 
     def reestimate(self, counts: ExpectedCounts) -> Grammar:
         """The grammar with the weights that these counts give: one step of training."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cyk._core import ExpectedCounts
 from cyk.grammar import Grammar, printed_grammar
-from cyk.parser import Parser
+from cyk.parser import Parser, as_list
 from cyk.report import Call, Input, Path, Report
 
 
@@ -33,7 +33,7 @@ def train(
     grammar: Grammar, sentences: Iterable[Input], *, iterations: int = 10, threads: int | None = None
 ) -> Training:
     """Re-estimate the weights by expectation-maximisation."""
-    corpus = list(sentences)
+    corpus = as_list(sentences)
     return iterate(grammar, iterations, threads, lambda parser: parser.expected_counts(corpus))
 
 

@@ -11,6 +11,7 @@
 #include <atomic>
 #include <future>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <shared_mutex>
 #include <thread>
@@ -67,13 +68,54 @@ std::size_t count_possible_threads(std::size_t wanted) {
   return wanted;
 }
 
-tbb::task_arena& arena_of(std::size_t threads) {
+std::size_t possible_threads(std::size_t wanted) {
   static std::mutex mutex;
-  // Never destroyed: the child of a fork would wait at exit for threads that it does not have.
-  static auto* const arenas = new std::map<std::size_t, tbb::task_arena>;
+  static std::map<std::size_t, std::size_t> known;
   const std::scoped_lock lock(mutex);
-  if (const auto known = arenas->find(threads); known != arenas->end()) return known->second;
-  return arenas->try_emplace(threads, static_cast<int>(count_possible_threads(threads))).first->second;
+  const auto [entry, fresh] = known.try_emplace(wanted);
+  return fresh ? entry->second = count_possible_threads(wanted) : entry->second;
+}
+
+// Each calling thread has its own. In a full arena, oneTBB would hand the work to another thread and make the caller
+// wait, where it could neither help nor be cancelled.
+tbb::task_arena& arena_of(std::size_t threads) {
+  struct EndArena {
+    // The child of a fork would wait for threads that it does not have.
+    void operator()(tbb::task_arena* arena) const {
+      if (owns_thread_pool()) delete arena;
+    }
+  };
+  static thread_local std::map<std::size_t, std::unique_ptr<tbb::task_arena, EndArena> > arenas;
+  auto& arena = arenas[threads];
+  if (!arena) arena.reset(new tbb::task_arena(static_cast<int>(possible_threads(threads))));
+  return *arena;
+}
+
+// Marks a thread that is in some arena already. A nested loop stays there, and so shares the outer one's threads.
+class TaskScope {
+ public:
+  TaskScope() { ++depth; }
+  TaskScope(const TaskScope&) = delete;
+  TaskScope& operator=(const TaskScope&) = delete;
+  ~TaskScope() { --depth; }
+
+  static bool any() { return depth > 0; }
+
+ private:
+  static inline thread_local int depth = 0;
+};
+
+void run_as_tasks(std::size_t count, const std::function<void(std::size_t)>& body) {
+  const auto task = [&](std::size_t i) {
+    const TaskScope scope;
+    body(i);
+  };
+  // A thread that waits here must not take up an outer task, which may want a lock or scratch space that it holds.
+  tbb::this_task_arena::isolate([&] {
+    // Nor may an outer failure cancel this loop, whose caller would go on with half its results.
+    tbb::task_group_context context(tbb::task_group_context::isolated);
+    tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner(), context);
+  });
 }
 
 }  // namespace
@@ -88,14 +130,11 @@ void parallel_for(std::size_t count, std::size_t threads, const std::function<vo
     for (std::size_t i = 0; i < count; ++i) body(i);
     return;
   }
-  arena_of(std::min(threads, core_count())).execute([&] {
-    // A thread that waits here must not take up an outer task, which may want a lock or scratch space that it holds.
-    tbb::this_task_arena::isolate([&] {
-      // Nor may an outer failure cancel this loop, whose caller would go on with half its results.
-      tbb::task_group_context context(tbb::task_group_context::isolated);
-      tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner(), context);
-    });
-  });
+  if (TaskScope::any()) {
+    run_as_tasks(count, body);
+  } else {
+    arena_of(std::min(threads, core_count())).execute([&] { run_as_tasks(count, body); });
+  }
 }
 
 #endif

@@ -6,7 +6,10 @@ import multiprocessing
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -173,3 +176,68 @@ def test_ctrl_c_stops_a_parse_that_leaves_other_threads_running():
     with pytest.raises(KeyboardInterrupt):
         parser.count("a" * 6000)
     signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.parametrize("inputs", [["a" * 15_000, "a"], ["a", "a" * 15_000]], ids=["first", "last"])
+def test_ctrl_c_stops_every_input_of_a_batch(inputs):
+    """The textbook engine would take until the time limit, whose error would come first if nobody were watching."""
+    parser = parser_of("S -> SS | a", engine="textbook", timeout=60, threads=2)
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        parser.parse_many(inputs)
+    signal.signal(signal.SIGINT, earlier)
+    assert stopped.value.__context__ is None
+
+
+def test_python_exits_quietly_while_daemon_threads_parse():
+    script = """
+import cyk, threading, time
+parser = cyk.Parser(cyk.Grammar.from_string("S -> SS | a"))
+def work(length):
+    while True:
+        parser.count("a" * length)
+for length in (1, 2, 3, 4, 3000):
+    threading.Thread(target=work, args=(length,), daemon=True).start()
+time.sleep(0.1)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_time_between_trees_is_not_the_parsers():
+    trees = parser_of("S -> SS | a", timeout=0.5).trees("a" * 9)
+    time.sleep(0.6)
+    assert len(list(trees)) == 1430
+
+
+def test_one_string_is_not_taken_for_several():
+    with pytest.raises(cyk.UsageError, match="several inputs"):
+        cyk.Parser(SUMS).parse_many("n+n")
+    with pytest.raises(cyk.UsageError, match="several inputs"):
+        cyk.train(WEIGHTED, "a a")
+    grammar = cyk.Grammar.from_string("Sum -> Term '+' Term\nTerm -> Atom\nAtom -> 'n'", format="nltk")
+    assert str(cyk.Parser(grammar, keep="Term").parse("n + n")) == "(Sum (Term n) + (Term n))"
+
+
+def test_a_file_name_need_not_be_utf8(tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.abnf")
+    path.write_text('digit2 = "2"\n')
+    assert cyk.Parser(cyk.Grammar.from_string("s = digit2", format="abnf", with_=path)).check("2")
+    assert cyk.run("count", path, "2") == "1\n"
+
+
+def test_counts_of_different_grammars_do_not_add():
+    other = cyk.Grammar.from_string("S -> 'a' [1]", format="nltk")
+    with pytest.raises(cyk.UsageError, match="different grammars"):
+        cyk.Parser(WEIGHTED).expected_counts(["a"]) + cyk.Parser(other).expected_counts(["a"])
+
+
+def test_labels_of_many_symbols_and_weights_of_subtrees():
+    rules = "".join(f"N{i} -> 'a' N{i + 1} [0.5] | 'b' [0.5]\n" for i in range(200)) + "N200 -> 'b' [1]"
+    tree = cyk.Parser(cyk.Grammar.from_string(rules, format="nltk")).parse("a " * 150 + "b")
+    for depth in range(151):
+        copy = pickle.loads(pickle.dumps(tree))
+        assert (copy, copy.symbol) == (tree, f"N{depth}")
+        assert copy.log_prob == pytest.approx((151 - depth) * math.log(0.5))
+        tree = tree.children[-1]

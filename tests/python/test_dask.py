@@ -44,12 +44,12 @@ def test_train_when_a_worker_stops_half_way(client):
 
         batches_counted = 0
 
-        def submit(self, function, *arguments):
+        def submit(self, function, *arguments, **options):
             self.batches_counted += function is cyk.Parser.expected_counts
             if self.batches_counted == 22 and function is cyk.Parser.expected_counts:
                 nanny = client.cluster.workers[0]
                 client.sync(nanny.kill)
-            return client.submit(function, *arguments)
+            return client.submit(function, *arguments, **options)
 
     before = set(client.scheduler_info()["workers"])
     assert_same_training(FailingClient())

@@ -1,0 +1,130 @@
+// Prints the CPU seconds that one job takes through the C++ library. bench/interfaces.py runs it, in one of two ways:
+//   time_library run COMMAND [OPTION VALUE]...
+//   time_library CALL GRAMMAR [--file|--lines INPUT]
+#include <ctime>
+#include <fstream>
+#include <iostream>
+
+#include "cyk/cyk.h"
+
+namespace {
+
+// What a call works on. None of it is timed.
+struct Subject {
+  std::string path;
+  cyk::Parser parser;
+  std::vector<cyk::Input> inputs;
+
+  const cyk::Grammar& grammar() const { return parser.grammar(); }
+  cyk::Tree tree() const { return *parser.trees(inputs.front()).next(); }
+};
+
+Subject read_subject(std::span<const std::string> words) {
+  Subject subject{words[0], cyk::Parser(cyk::Grammar::from_file(words[0]), {.threads = 1}), {}};
+  if (words.size() == 1) return subject;
+  std::ifstream file(words[2]);
+  const char separator = words[1] == "--lines" ? '\n' : '\0';
+  for (std::string text; std::getline(file, text, separator);) subject.inputs.emplace_back(text);
+  return subject;
+}
+
+template <class Work>
+double seconds_of(Work work) {
+  const std::clock_t start = std::clock();
+  work();
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+template <auto Method>
+double on_each_input(const Subject& subject) {
+  return seconds_of([&] {
+    for (const cyk::Input& input : subject.inputs) (subject.parser.*Method)(input);
+  });
+}
+
+template <auto Method>
+double on_all_inputs(const Subject& subject) {
+  return seconds_of([&] { (subject.parser.*Method)(subject.inputs); });
+}
+
+template <auto Method>
+double on_tree(const Subject& subject) {
+  return seconds_of([tree = subject.tree()] { (tree.*Method)(); });
+}
+
+double from_file(const Subject& subject) {
+  return seconds_of([&] { cyk::Grammar::from_file(subject.path); });
+}
+
+double rules(const Subject& subject) {
+  return seconds_of([&] { subject.grammar().rules(); });
+}
+
+double from_rules(const Subject& subject) {
+  const std::vector<cyk::Rule> given = subject.grammar().rules();
+  return seconds_of([&] { cyk::Grammar::from_rules(subject.grammar().start(), given); });
+}
+
+double copy_grammar(const Subject& subject) {
+  return seconds_of([&] { cyk::Grammar::deserialize(subject.grammar().serialize()); });
+}
+
+double copy_tree(const Subject& subject) {
+  return seconds_of([tree = subject.tree()] { cyk::Tree::deserialize(tree.serialize()); });
+}
+
+double children(const Subject& subject) {
+  return seconds_of([pending = std::vector{subject.tree()}]() mutable {
+    while (!pending.empty()) {
+      const std::vector<cyk::Tree> more = pending.back().children();
+      pending.pop_back();
+      pending.insert(pending.end(), more.begin(), more.end());
+    }
+  });
+}
+
+double trees(const Subject& subject) {
+  return seconds_of([&] {
+    for (const cyk::Input& input : subject.inputs) {
+      for (cyk::Trees all = subject.parser.trees(input); all.next();) continue;
+    }
+  });
+}
+
+double run(std::span<const std::string> words) {
+  cyk::Call call{.command = words[0]};
+  for (std::size_t i = 1; i + 1 < words.size(); i += 2) call.arguments.emplace_back(words[i], words[i + 1]);
+  return seconds_of([&] { cyk::run(call); });
+}
+
+double time_job(const std::string& name, std::span<const std::string> words) {
+  const std::map<std::string, double (*)(const Subject&)> calls{
+      {"from_file", from_file},
+      {"rules", rules},
+      {"from_rules", from_rules},
+      {"copy a grammar", copy_grammar},
+      {"check", on_each_input<&cyk::Parser::check>},
+      {"parse", on_each_input<&cyk::Parser::parse>},
+      {"parse_many", on_all_inputs<&cyk::Parser::parse_many>},
+      {"trees", trees},
+      {"count", on_each_input<&cyk::Parser::count>},
+      {"table", on_each_input<&cyk::Parser::table>},
+      {"score", on_each_input<&cyk::Parser::score>},
+      {"spans", on_each_input<&cyk::Parser::posteriors>},
+      {"expected_counts", on_all_inputs<&cyk::Parser::expected_counts>},
+      {"children", children},
+      {"leaves", on_tree<&cyk::Tree::leaves>},
+      {"brackets", on_tree<&cyk::Tree::to_string>},
+      {"copy a tree", copy_tree},
+  };
+  return name == "run" ? run(words) : calls.at(name)(read_subject(words));
+}
+
+}  // namespace
+
+int main(int count, char** words) try {
+  std::cout << time_job(words[1], std::vector<std::string>(words + 2, words + count)) << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
