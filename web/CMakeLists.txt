@@ -11,7 +11,9 @@ set(CYK_UNITY ON)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-add_compile_options(-Oz -DNDEBUG -msimd128 -fwasm-exceptions)
+# Any browser with SIMD also copies memory by an instruction, and converts numbers without a trap.
+set(features -msimd128 -mbulk-memory -mnontrapping-fptoint -fwasm-exceptions)
+add_compile_options(-DNDEBUG ${features})
 include(../cmake/sources.cmake)
 
 # Emscripten must not see the system's own C library, so it gets links to just these.
@@ -23,20 +25,30 @@ add_library(libraries STATIC
   ${LIBRARY_SOURCES}/fmtlib/src/format.cc ${LIBRARY_SOURCES}/pugixml/src/pugixml.cpp ${LIBRARY_SOURCES}/utf8proc/utf8proc.c)
 target_include_directories(libraries SYSTEM PUBLIC
   ${PROJECT_BINARY_DIR}/include ${LIBRARY_SOURCES}/fmtlib/include ${LIBRARY_SOURCES}/pugixml/src ${LIBRARY_SOURCES}/utf8proc)
+target_compile_options(libraries PRIVATE -Oz)
 # Boost 1.74 would use a class that libc++ no longer has.
 target_compile_definitions(libraries PUBLIC UTF8PROC_STATIC PUGIXML_NO_XPATH BOOST_NO_CXX98_FUNCTION_BASE)
 
+# What runs for every token or cell is built for speed, and all else for size, since it has to be downloaded.
+set(hot_folders base engines forest input kernels semiring)
+add_library(hot OBJECT)
 add_executable(cyk engine/bindings.cpp)
-cyk_add_folder(cyk src)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*)
+list(REMOVE_ITEM folders terminal)
+foreach(folder IN LISTS folders)
+  if(folder IN_LIST hot_folders)
+    cyk_add_folder(hot src/${folder})
+  else()
+    cyk_add_folder(cyk src/${folder})
+  endif()
+endforeach()
 cyk_list_commands(cyk)
-get_target_property(sources cyk SOURCES)
-list(FILTER sources EXCLUDE REGEX "/src/terminal/")
-set_target_properties(cyk PROPERTIES SOURCES "${sources}" SUFFIX .js)
-# All else is built for size, since it has to be downloaded.
-list(FILTER sources INCLUDE REGEX "/src/kernels/")
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O2)
-target_include_directories(cyk PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(hot PRIVATE -O2)
+target_compile_options(cyk PRIVATE -Oz)
+target_include_directories(hot PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cyk PRIVATE CYK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cyk PRIVATE libraries embind)
-target_link_options(cyk PRIVATE -Oz -msimd128 -fwasm-exceptions -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker
+target_link_libraries(hot PUBLIC libraries)
+target_link_libraries(cyk PRIVATE hot embind)
+set_target_properties(cyk PROPERTIES SUFFIX .js)
+target_link_options(cyk PRIVATE -Os ${features} -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker
   -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sINITIAL_MEMORY=32MB -sDYNAMIC_EXECUTION=0 -sASSERTIONS=0)

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "base/json.h"
 #include "commands/framework/host.h"
 
 // The page decodes files itself. These keep the C library's tables of encodings, a tenth of the download, unlinked.
@@ -23,31 +22,60 @@ namespace {
 
 using emscripten::val;
 
-// From a JavaScript array of [name, value].
+// Long texts go by the browser's own codecs, which are many times as quick as Embind's loops.
+std::string from_text(const val& text) {
+  return val::global("TextEncoder").new_().call<val>("encode", text).as<std::string>();
+}
+
+// Collects the output a piece at a time, so that it need not fit in this module's memory.
+class Output {
+ public:
+  Output() {
+    options_.set("ignoreBOM", true);
+    options_.set("stream", true);
+    decoder_ = val::global("TextDecoder").new_(val("utf-8"), options_);
+  }
+
+  void append(std::string_view bytes) {
+    const val view(emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const unsigned char*>(bytes.data())));
+    pieces_.call<void>("push", decoder_.call<val>("decode", view, options_));
+  }
+
+  val text() const { return pieces_.call<val>("join", val("")); }
+
+ private:
+  val options_ = val::object();
+  val decoder_;
+  val pieces_ = val::array();
+};
+
+// From a JavaScript array of [name, text].
 std::vector<Argument> pairs_from(const val& pairs) {
   std::vector<Argument> list;
-  for (const val& pair : emscripten::vecFromJSArray<val>(pairs)) {
-    list.push_back({pair[0].as<std::string>(), pair[1].as<std::string>()});
-  }
+  for (const val& pair : emscripten::vecFromJSArray<val>(pairs))
+    list.push_back({from_text(pair[0]), from_text(pair[1])});
   return list;
 }
 
-void write_diagnostic(const Diagnostic& diagnostic, JsonWriter& json) {
+val to_object(const Diagnostic& diagnostic) {
   static constexpr std::array kSeverities{"error", "warning", "note"};
-  json.begin_object().field("severity", kSeverities[static_cast<std::size_t>(diagnostic.severity)]);
-  json.field("message", diagnostic.message);
+  val object = val::object();
+  object.set("severity", val(kSeverities[static_cast<std::size_t>(diagnostic.severity)]));
+  object.set("message", diagnostic.message);
   if (const auto& place = diagnostic.place) {
-    json.field("file", place->file).field("line", place->line).field("column", place->column);
+    object.set("file", place->file);
+    object.set("line", place->line);
+    object.set("column", place->column);
   }
-  json.end_object();
+  return object;
 }
 
-// Gives JSON with `status`, `output` and `diagnostics`. An operand is an argument with an empty name.
-std::string run(const std::string& command, const val& arguments, const val& files, bool standalone) {
-  std::string output;
-  std::vector<Diagnostic> diagnostics;
-  Host host{.write = [&](std::string_view text) { output += text; },
-            .report = [&](const Diagnostic& diagnostic) { diagnostics.push_back(diagnostic); },
+// Gives an object with `status`, `output` and `diagnostics`. An operand is an argument with an empty name.
+val run(const std::string& command, const val& arguments, const val& files, bool standalone) {
+  Output output;
+  val diagnostics = val::array();
+  Host host{.write = [&](std::string_view text) { output.append(text); },
+            .report = [&](const Diagnostic& diagnostic) { diagnostics.call<void>("push", to_object(diagnostic)); },
             .standalone = standalone};
   for (auto& [name, text] : pairs_from(files)) host.files.emplace(name, FileText(std::move(text)));
 
@@ -56,15 +84,13 @@ std::string run(const std::string& command, const val& arguments, const val& fil
     status = run_command(command_named(command), pairs_from(arguments), host);
   } catch (const Error& error) {
     status = status_of(error);
-    diagnostics.push_back(error.diagnostic());
+    host.report(error.diagnostic());
   }
 
-  std::string reply;
-  JsonWriter json(reply);
-  json.begin_object().field("status", static_cast<int>(status)).field("output", output);
-  json.key("diagnostics").begin_array();
-  for (const Diagnostic& diagnostic : diagnostics) write_diagnostic(diagnostic, json);
-  json.end_array().end_object();
+  val reply = val::object();
+  reply.set("status", static_cast<int>(status));
+  reply.set("output", output.text());
+  reply.set("diagnostics", diagnostics);
   return reply;
 }
 

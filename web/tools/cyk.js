@@ -23,14 +23,8 @@ const args = tokens
   .map(({ name, value }) => [name ?? "", value ?? ""]);
 const paths = args.map(([, value]) => value).filter((path) => existsSync(path) && statSync(path).isFile());
 
-const reply = JSON.parse(
-  engine.run(
-    command,
-    args,
-    paths.map((path) => [path, readFileSync(path)]),
-    true,
-  ),
-);
+const files = paths.map((path) => [path, readFileSync(path, "utf8")]);
+const reply = engine.run(command, args, files, true);
 process.stdout.write(reply.output);
 for (const { severity, message } of reply.diagnostics) process.stderr.write(`${severity}: ${message}\n`);
 process.exitCode = reply.status;

@@ -15,7 +15,7 @@ function instantiate(module: WebAssembly.Module): Promise<Engine> {
 
 async function answer(engine: Promise<Engine>, { command, args, files, standalone }: Request): Promise<Reply> {
   try {
-    return JSON.parse((await engine).run(command, args, files, standalone)) as Reply;
+    return (await engine).run(command, args, files, standalone);
   } catch (error) {
     const message = `the engine stopped, most likely for lack of memory (${String(error)})`;
     return { status: Status.limit, output: "", diagnostics: [{ severity: "error", message }], crashed: true };
