@@ -1,3 +1,2 @@
-find_package(benchmark REQUIRED)
-add_executable(api_bench api_bench.cpp)
-target_link_libraries(api_bench PRIVATE cyk::cyk benchmark::benchmark_main)
+add_executable(time_library time_library.cpp)
+target_link_libraries(time_library PRIVATE cyk::cyk)

@@ -97,7 +97,12 @@ def _on_sentences(call: str, passes: int, objects: int = 0) -> Workload:
 
 def _catalan_trees(files: Files, count: int) -> list[str]:
     """Nine tokens have 1,430 trees."""
-    return ["trees", files.write("pairs.txt", "S -> SS | a"), "--lines", files.write("a", "aaaaaaaaa\n" * (count // 1430))]
+    return [
+        "trees",
+        files.write("pairs.txt", "S -> SS | a"),
+        "--lines",
+        files.write("a", "aaaaaaaaa\n" * (count // 1430)),
+    ]
 
 
 def _two_ways(files: Files, tokens: int) -> list[str]:

@@ -1,13 +1,15 @@
-"""Runs one job through each interface, and gives the seconds that it took."""
+"""Runs one job through each interface, and gives the CPU seconds that it took."""
 
 from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +21,20 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/release"
 
 
-def _as_arguments(words: list[str]) -> list[tuple[str, str]]:
-    """Options with their values, and operands under an empty name. No job has an operand just after a flag."""
-    arguments: list[tuple[str, str]] = []
-    for before, word in zip(["", *words], words, strict=False):
-        if word.startswith("-"):
-            arguments.append(("expression" if word == "-e" else word.removeprefix("--"), ""))
-        elif before.startswith("-"):
-            # A library's standard output is not the benchmark's to write to.
-            arguments[-1] = (arguments[-1][0], os.devnull if word == "/dev/stdout" else word)
-        else:
-            arguments.append(("", word))
+@cache
+def _options_with_values(command: str) -> set[str]:
+    usage = subprocess.run([BUILD / "cyk", command, "--help"], capture_output=True, text=True, check=True).stdout
+    return set(re.findall(r"^  (?:-\w, )?--([\w-]+) [A-Z]", usage, re.MULTILINE))
+
+
+def _arguments_of(words: list[str]) -> list[tuple[str, str]]:
+    """A command's options with their values, and its operands under an empty name."""
+    arguments = []
+    # A library's standard output is not the benchmark's to write to.
+    rest = iter({"-e": "--expression", "/dev/stdout": os.devnull}.get(word, word) for word in words[1:])
+    for word in rest:
+        name = word[2:] if word.startswith("--") else ""
+        arguments.append((name, next(rest) if name in _options_with_values(words[0]) else "" if name else word))
     return arguments
 
 
@@ -63,7 +68,7 @@ def cpp_call(words: list[str]) -> float:
 
 
 def cpp_command(words: list[str]) -> float:
-    return cpp_call(["run", words[0], *(word for argument in _as_arguments(words[1:]) for word in argument)])
+    return cpp_call(["run", words[0], *(word for argument in _arguments_of(words) for word in argument)])
 
 
 def python_call(words: list[str]) -> float:
@@ -71,14 +76,14 @@ def python_call(words: list[str]) -> float:
 
 
 def python_command(words: list[str]) -> float:
-    arguments = _as_arguments(words[1:])
+    arguments = _arguments_of(words)
     operands = [value for name, value in arguments if not name]
     options = {name: value or True for name, value in arguments if name}
     return _seconds_of(lambda: cyk.run(words[0], *operands, **options))
 
 
 class Browser:
-    """The playground's engine in one headless Chromium, which has no clock but elapsed time."""
+    """The playground's engine in one headless Chromium."""
 
     def __enter__(self) -> Browser:
         self._node = subprocess.Popen(
@@ -92,7 +97,7 @@ class Browser:
     def command(self, words: list[str]) -> float:
         assert self._node.stdin is not None
         assert self._node.stdout is not None
-        arguments = _as_arguments(words[1:])
+        arguments = _arguments_of(words)
         paths = sorted({value for _, value in arguments if os.path.isfile(value)})
         print(json.dumps([words[0], arguments, paths]), file=self._node.stdin, flush=True)
         reply: dict[str, Any] = json.loads(self._node.stdout.readline())

@@ -1,90 +1,89 @@
-"""Times each command, at one size and at ten times that, and then the Python package. See docs/performance.md."""
+"""Times each job through each interface, at one size and at ten times that. See docs/performance.md."""
 
 from __future__ import annotations
 
 import argparse
-import os
-import subprocess
 import tempfile
-import time
-import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from workloads import SUMS, WORKLOADS, Files, Workload
+import interfaces
+from calls import CALLS
+from workloads import WORKLOADS, Files, Workload
 
-RUNS = 4
+RUNS = 3
 START_UP_SECONDS = 0.002
 NANOSECONDS_A_BYTE = 2
 
+Timer = Callable[[list[str]], float]
+
 
 class Timing(NamedTuple):
-    seconds: float
+    seconds: dict[str, float]  # by interface
     needed: float
 
 
-def run_once(command: list[str]) -> tuple[float, int]:
-    """CPU seconds, and bytes written."""
-    with tempfile.TemporaryFile() as messages:
-        child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages)
-        assert child.stdout is not None
-        written = 0
-        while block := os.read(child.stdout.fileno(), 1 << 20):
-            written += len(block)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in (0, 1):
-            messages.seek(0)
-            raise RuntimeError(messages.read().decode()[-300:])
-    return usage.ru_utime + usage.ru_stime, written
+def _need(workload: Workload, size: int, bytes_moved: int) -> float:
+    return START_UP_SECONDS + (workload.work(size) + NANOSECONDS_A_BYTE * bytes_moved) / 1e9
 
 
-def measure(program: str, workload: Workload, size: int) -> Timing:
-    with tempfile.TemporaryDirectory() as folder:
-        files = Files(Path(folder))
-        command = [program, *workload.words(files, size), "--threads", "1", "--timeout", "20"]
-        seconds, written = min(run_once(command) for _ in range(RUNS))
-    nanoseconds = workload.work(size) + NANOSECONDS_A_BYTE * (files.bytes + written)
-    return Timing(seconds, START_UP_SECONDS + nanoseconds / 1e9)
+def _least_times(timers: Mapping[str, Timer], words: list[str]) -> dict[str, float]:
+    return {name: min(timer(words) for _ in range(RUNS)) for name, timer in timers.items()}
 
 
-def time_commands(program: str, pattern: str) -> None:
-    print("| Job | Size | ms | At 10 times the size | Over its need |\n|---|---|--:|--:|--:|")
-    for workload in WORKLOADS:
-        if pattern not in workload.name:
-            continue
+def measure_command(timers: Mapping[str, Timer], workload: Workload, size: int, files: Files) -> Timing:
+    words = [*workload.words(files, size), "--threads", "1", "--timeout", "60"]
+    _, written = interfaces.command_line(words)
+    return Timing(_least_times(timers, words), _need(workload, size, files.bytes + written))
+
+
+def measure_call(timers: Mapping[str, Timer], workload: Workload, size: int, files: Files) -> Timing:
+    words = workload.words(files, size)
+    return Timing(_least_times(timers, words), _need(workload, size, files.bytes))
+
+
+def _milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.0f}" if seconds >= 0.0095 else f"{seconds * 1000:.1f}"
+
+
+def print_table(
+    measure: Callable[[Mapping[str, Timer], Workload, int, Files], Timing],
+    timers: Mapping[str, Timer],
+    workloads: Iterable[Workload],
+) -> None:
+    print(f"\n| Job | Size | {' | '.join(timers)} |\n|---|---|{'--:|' * len(timers)}")
+    for workload in workloads:
+        timings = []
         try:
-            small, large = (measure(program, workload, workload.size * factor) for factor in (1, 10))
-            gap = max(small.seconds / small.needed, large.seconds / large.needed)
-            figures = f"{small.seconds * 1000:.0f} | {large.seconds * 1000:.0f} | {gap:.1f}"
+            for size in (workload.size, 10 * workload.size):
+                with tempfile.TemporaryDirectory() as folder:
+                    timings.append(measure(timers, workload, size, Files(Path(folder))))
         except RuntimeError as error:
-            figures = f"failed: {str(error).strip()} | |"
-        print(f"| `{workload.name}` | {workload.size:,} {workload.unit} | {figures} |", flush=True)
-
-
-def time_python() -> None:
-    import cyk
-
-    def best(call: Callable[[], object], number: int) -> float:
-        return min(timeit.repeat(call, number=number, repeat=3, timer=time.process_time)) / number
-
-    parser = cyk.Parser(cyk.Grammar.from_string(SUMS), threads=1)
-    print("\n| Python, five tokens | µs |\n|---|--:|")
-    print(f"| `check` | {best(lambda: parser.check('n+n*n'), 10_000) * 1e6:.1f} |")
-    print(f"| `parse` | {best(lambda: parser.parse('n+n*n'), 10_000) * 1e6:.1f} |")
-    print(f"| `count` | {best(lambda: parser.count('n+n*n'), 10_000) * 1e6:.1f} |")
-    print(f"| `parse_many`, for each | {best(lambda: parser.parse_many(['n+n*n'] * 1000), 10) * 1e3:.1f} |")
+            raise SystemExit(f"{workload.name} failed: {error}") from None
+        cells = [
+            " / ".join(_milliseconds(timing.seconds[name]) for timing in timings)
+            + f" ({max(timing.seconds[name] / timing.needed for timing in timings):.1f})"
+            for name in timers
+        ]
+        print(f"| `{workload.name}` | {workload.size:,} {workload.unit} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("program")
     options.add_argument("pattern", nargs="?", default="", help="time only the jobs with this in their name")
-    arguments = options.parse_args()
-    time_commands(arguments.program, arguments.pattern)
-    if arguments.pattern in ("", "python"):
-        time_python()
+    pattern = options.parse_args().pattern
+    if commands := [workload for workload in WORKLOADS if pattern in workload.name]:
+        with interfaces.Browser() as browser:
+            timers: dict[str, Timer] = {
+                "Command line": lambda words: interfaces.command_line(words)[0],
+                "C++": interfaces.cpp_command,
+                "Python": interfaces.python_command,
+                "Browser": browser.command,
+            }
+            print_table(measure_command, timers, commands)
+    if calls := [workload for workload in CALLS if pattern in workload.name]:
+        print_table(measure_call, {"C++": interfaces.cpp_call, "Python": interfaces.python_call}, calls)
 
 
 if __name__ == "__main__":

@@ -150,7 +150,7 @@ def _splits(tokens: int) -> float:
     return tokens**3 / 6
 
 
-def _sentences(count: int) -> float:
+def dense_sentences(count: int) -> float:
     """The splits of each pair and the cells of each rule, 8 lanes at a time, two operations a nanosecond."""
     return count * (_splits(20) * 660 + 200 * 1200) / 8 / 2 * 2
 
@@ -198,7 +198,7 @@ def _weighted(*words: str, passes: int) -> Workload:
     def command(files: Files, count: int) -> list[str]:
         return [*words, *files.on_sentences(count)]
 
-    return Workload(" ".join(words) + ", weighted", 100, "sentences", command, lambda n: passes * _sentences(n))
+    return Workload(" ".join(words) + ", weighted", 100, "sentences", command, lambda n: passes * dense_sentences(n))
 
 
 WORKLOADS = [

@@ -1,5 +1,5 @@
 // Times commands in the WebAssembly build under Chromium, for bench/interfaces.py. Each line of standard input is
-// [command, arguments, paths] as JSON, and is answered by a line with `seconds` or `failure`.
+// [command, arguments, paths] as JSON, and is answered by a line with its CPU `seconds` or a `failure`.
 import { execFileSync } from "node:child_process";
 import process from "node:process";
 import { createInterface } from "node:readline";
@@ -19,16 +19,33 @@ await page.route("**/*", (route) => {
 await page.goto("http://localhost/");
 const engine = await page.evaluateHandle(async (folder) => (await import(`${folder}cyk.js`)).default(), built);
 
-async function timeInPage(engine, [command, args, paths]) {
-  const { fetch, performance } = globalThis;
-  const files = await Promise.all(paths.map(async (path) => [path, await (await fetch(path)).text()]));
-  const start = performance.now();
-  const { status, diagnostics } = JSON.parse(engine.run(command, args, files, true));
-  const seconds = (performance.now() - start) / 1000;
-  return status > 1 ? { failure: diagnostics.at(-1)?.message } : { seconds };
+const devTools = await page.context().newCDPSession(page);
+await devTools.send("Performance.enable");
+
+async function cpuSeconds() {
+  const { metrics } = await devTools.send("Performance.getMetrics");
+  return metrics.find(({ name }) => name === "ThreadTime").value;
+}
+
+async function time([command, args, paths]) {
+  const files = await page.evaluateHandle(
+    (paths) => Promise.all(paths.map(async (path) => [path, await (await globalThis.fetch(path)).text()])),
+    paths,
+  );
+  const start = await cpuSeconds();
+  const failure = await engine.evaluate(
+    (engine, [command, args, files]) => {
+      const { status, diagnostics } = engine.run(command, args, files, true);
+      return status > 1 && diagnostics.at(-1).message;
+    },
+    [command, args, files],
+  );
+  const seconds = (await cpuSeconds()) - start;
+  await files.dispose();
+  return failure ? { failure } : { seconds };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  process.stdout.write(`${JSON.stringify(await engine.evaluate(timeInPage, JSON.parse(line)))}\n`);
+  process.stdout.write(`${JSON.stringify(await time(JSON.parse(line)))}\n`);
 }
 await browser.close();
