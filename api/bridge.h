@@ -33,6 +33,11 @@ Error publish(const cyk::Error& error);
 // Without the program's name and the final newline.
 std::string publish(const Diagnostic& diagnostic);
 
+inline decltype(Limits::watcher) core_watcher(const std::function<void()>& watcher) {
+  if (!watcher) return nullptr;
+  return [watcher](double, double) { watcher(); };
+}
+
 // Runs `work`, and turns the core's errors into public ones.
 template <class Work>
 auto guarded(Work work) {

@@ -23,7 +23,7 @@ Outcome run(const Call& call) {
     Host host;
     host.write = [&](std::string_view text) { outcome.output += text; };
     host.report = [&](const Diagnostic& diagnostic) { outcome.messages.push_back(publish(diagnostic)); };
-    if (call.watcher) host.watcher = [&](double, double) { call.watcher(); };
+    host.watcher = core_watcher(call.watcher);
     host.standalone = call.standalone;
     for (const auto& [name, text] : call.files) host.files.emplace(name, FileText(text));
     for (const auto& [name, grammar] : call.grammars) host.grammars.emplace(name, &grammar.data().parser->grammar());

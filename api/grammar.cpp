@@ -21,6 +21,16 @@ Arguments arguments_for(const ReadOptions& options) {
   return {command_named("check"), std::move(arguments)};
 }
 
+template <class Read>
+Grammar read_with(const ReadOptions& options, Read read) {
+  return guarded([&] {
+    const Arguments arguments = arguments_for(options);
+    const Host host{.watcher = core_watcher(options.watcher)};
+    ReadGrammar result = read(Loader(arguments, host), arguments.text("start"));
+    return publish(std::move(result.grammar), result.diagnostics);
+  });
+}
+
 }  // namespace
 
 Grammar publish(cyk::Grammar grammar, const std::vector<Diagnostic>& diagnostics) {
@@ -30,19 +40,12 @@ Grammar publish(cyk::Grammar grammar, const std::vector<Diagnostic>& diagnostics
 }
 
 Grammar Grammar::from_file(const std::string& path, const ReadOptions& options) {
-  return guarded([&] {
-    const Arguments arguments = arguments_for(options);
-    ReadGrammar read = Loader(arguments, {}).load_grammar(path, arguments.text("start"));
-    return publish(std::move(read.grammar), read.diagnostics);
-  });
+  return read_with(options, [&](const Loader& loader, auto start) { return loader.load_grammar(path, start); });
 }
 
 Grammar Grammar::from_string(std::string_view text, const ReadOptions& options) {
-  return guarded([&] {
-    const Arguments arguments = arguments_for(options);
-    ReadGrammar read = Loader(arguments, {}).read_source({"grammar", text}, arguments.text("start"));
-    return publish(std::move(read.grammar), read.diagnostics);
-  });
+  return read_with(options,
+                   [&](const Loader& loader, auto start) { return loader.read_source({"grammar", text}, start); });
 }
 
 Grammar Grammar::from_rules(const std::string& start, const std::vector<Rule>& rules) {
@@ -63,7 +66,7 @@ Grammar Grammar::from_rules(const std::string& start, const std::vector<Rule>& r
       body.reserve(rule.body.size());
       for (const auto& [name, terminal] : rule.body)
         body.push_back(terminal ? builder.terminal(name) : builder.nonterminal(name));
-      builder.add_rule(head, body, weight);
+      builder.append_rule(head, body, weight);
     }
     return publish(std::move(builder).build());
   });

@@ -89,8 +89,7 @@ Parser::Parser(Grammar grammar, ParserOptions options) {
     if (const Engine engine = engine_named(options.engine); engine != parser->engine()) {
       parser = std::make_shared<const cyk::Parser>(parser->grammar(), engine);
     }
-    Limits limits{options.max_memory, options.timeout, options.threads};
-    if (options.watcher) limits.watcher = [watcher = options.watcher](double, double) { watcher(); };
+    const Limits limits{options.max_memory, options.timeout, options.threads, core_watcher(options.watcher)};
     TreeView view(parser->grammar());
     if (!options.keep.empty()) view.keep_only(parser->grammar(), options.keep);
     return std::make_shared<const Data>(Data{std::move(grammar), std::move(options), parser, limits, std::move(view)});

@@ -34,7 +34,7 @@ cyk::Grammar grammar_from_json(const Json& json) {
   for (const Json& rule : json.at("rules")) {
     std::vector<SymbolId> body;
     for (const Json& symbol : rule.at(1)) body.push_back(symbols.at(symbol));
-    builder.add_rule(symbols.at(rule.at(0)), body, rule.at(2), {rule.at(3), rule.at(4)});
+    builder.append_rule(symbols.at(rule.at(0)), body, rule.at(2), {rule.at(3), rule.at(4)});
   }
   return std::move(builder).build();
 }

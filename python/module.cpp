@@ -178,7 +178,12 @@ nb::list rules_of(const Grammar& grammar, const nb::callable& make_symbol, const
 
 void bind_grammar(nb::module_& module) {
   nb::class_<ReadOptions>(module, "ReadOptions")
-      .def(nb::init<std::string, std::string, std::string, std::string, std::vector<std::string>, bool>());
+      .def("__init__", [](ReadOptions* self, std::string format, std::string start, std::string tokens,
+                          std::string encoding, std::vector<std::string> with, bool bytes) {
+        new (self) ReadOptions{std::move(format),         std::move(start), std::move(tokens),
+                               std::move(encoding),       std::move(with),  bytes,
+                               ReleasedGil::check_signals};
+      });
   nb::class_<Grammar> grammar(module, "Grammar");
   grammar.def_static("from_file", &Grammar::from_file, WithoutGil())
       .def_static(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,8 @@ struct ReadOptions {
   std::string encoding;
   std::vector<std::string> with;
   bool bytes = false;
+  /// Called about 20 times a second. What it throws cancels the reading, and reaches the caller.
+  std::function<void()> watcher;
 };
 
 struct Symbol {
