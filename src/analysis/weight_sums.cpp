@@ -6,8 +6,8 @@
 
 #include "analysis/symbol_facts.h"
 #include "base/error.h"
-#include "semiring/linear_system.h"
 #include "semiring/quadratic_system.h"
+#include "semiring/semirings.h"
 
 namespace cyk {
 namespace {

@@ -58,8 +58,8 @@ class Grader {
     for (std::size_t first = 0; first < submissions_.size(); first += kGradesPerBlock) {
       for (Grade& grade : grade_block(first)) {
         context_.reply().set_status(grade.status());
-        for (const Diagnostic& diagnostic : grade.diagnostics) context_.reply().report(diagnostic);
-        if (grade.failure) context_.reply().report(grade.failure->diagnostic());
+        for (const Diagnostic& diagnostic : grade.diagnostics) report(grade, diagnostic);
+        if (grade.failure) report(grade, grade.failure->diagnostic());
         if (context_.wants_json()) {
           context_.reply().json([&](JsonWriter& json) { write_grade(json, grade); });
         } else {
@@ -74,6 +74,13 @@ class Grader {
   bool is_batch() const { return submissions_.size() > 1; }
 
   std::string first_name() const { return context_.grammar_name() + (submissions_.front().text ? " 1" : ""); }
+
+  // Whatever does not say which grammar it is about gets the name in front.
+  void report(const Grade& grade, Diagnostic diagnostic) const {
+    const bool is_of_file = grade.failure && grade.failure->fault() == Fault::file;
+    if (!diagnostic.place && !is_of_file) diagnostic.message.insert(0, printable(grade.name) + ": ");
+    context_.reply().report(diagnostic);
+  }
 
   void show(const std::vector<Grade>& grades) const {
     if (context_.format() == OutputFormat::csv) {
@@ -99,9 +106,19 @@ class Grader {
     return grades;
   }
 
+  // --from is for the first grammar, and for any other whose extension names no format, or the same as the first's.
+  std::optional<Format> format_of(const Submission& submission) const {
+    if (const auto name = context_.arguments().text("others-from")) return format_named(*name);
+    const Format own = detect_format({submission.name, ""});
+    if (own != Format::textbook && own != detect_format({context_.grammar_name(), ""})) return std::nullopt;
+    return format_named(context_.arguments().text("from").value_or(""));
+  }
+
   // --start is for the first grammar, and for any other that has such a symbol.
   ReadGrammar read(const Submission& submission) const {
-    const Loader loader(context_.arguments(), context_.host());
+    Loader loader(context_.arguments(), context_.host());
+    loader.expect_mixed_formats();
+    loader.set_format(format_of(submission));
     const auto read_from = [&](const std::optional<std::string>& start) {
       return submission.text ? loader.read_source({submission.name, *submission.text}, start)
                              : loader.load_grammar(submission.name, start);
@@ -113,8 +130,8 @@ class Grader {
     } catch (const Error&) {
       ReadGrammar own = read_from(std::nullopt);
       own.diagnostics.push_back(
-          {Severity::note, fmt::format("{} has no symbol {}, so it starts at {}", printable(submission.name),
-                                       quote(*start), quote(own.grammar.name(own.grammar.start())))});
+          {Severity::note, fmt::format("the grammar has no symbol {}, so it starts at {}", quote(*start),
+                                       quote(own.grammar.name(own.grammar.start())))});
       return own;
     }
   }
@@ -147,9 +164,6 @@ class Grader {
     } catch (const std::bad_alloc&) {
       grade.failure = out_of_memory();
     }
-    if (is_batch() && grade.failure && grade.failure->fault() == Fault::limit && !grade.failure->diagnostic().place) {
-      grade.failure = Error(Fault::limit, printable(grade.name) + ": " + grade.failure->what());
-    }
     return grade;
   }
 
@@ -165,6 +179,7 @@ class Grader {
 
 Command compare_command() {
   using enum Option::Kind;
+  const std::vector<Option> common = common_options({.subject = Subject::grammar});
   return {
       .name = "compare",
       .topic = Topic::questions,
@@ -178,7 +193,9 @@ Command compare_command() {
           "differs or a requirement is not met.",
       .options = {{"max-length", integer, "N",
                    "Check every sentence of up to N tokens (default: as far as about 5 seconds of work goes)"},
-                  {"require", text, "PROPERTY", "Also check that the others are cnf, gnf or unambiguous", {}, true}},
+                  {"require", text, "PROPERTY", "Also check that the others are cnf, gnf or unambiguous", {}, true},
+                  {"others-from", text, "FORMAT", "The format of the other grammars, whatever that of the first",
+                   std::ranges::find(common, "from", &Option::name)->choices}},
       .formats = {"text", "csv", "markdown", "html", "latex"},
       .examples = {{"Compare two grammars", "cyk compare -e 'S -> aSb | ε' -e 'S -> aSb | ab'"},
                    {"Check a refactoring", "cyk compare old.y new.y"},

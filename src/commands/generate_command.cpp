@@ -88,7 +88,7 @@ class SentencePrinter {
       throw Error(Fault::limit, fmt::format("a document can list at most {}; use --count, or plain text",
                                             plural(kMaxListedSentences, "sentence")));
     }
-    list_.items.push_back(sentence.length == 0 ? Text("ε") : code(printable(sentence.text)));
+    list_.items.push_back(sentence.length == 0 ? Text("ε") : code(sentence.text));
   }
 
   Context& context_;

@@ -34,7 +34,7 @@ void reply_with_table(Context& context, const TableSource& source, const Table& 
 void print_parse_table(Context& context, std::string_view key) {
   const auto* const kind = std::ranges::find(kLrTableKinds, key, &LrTableKind::key);
   if (kind == kLrTableKinds.end()) {
-    const TableSource source(for_top_down_parsing(context.grammar()), context.budget());
+    const TableSource source(for_top_down_parsing(context.grammar()).value_or(context.grammar()), context.budget());
     reply_with_table(context, source, make_ll1_table(source));
     return;
   }

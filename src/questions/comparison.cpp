@@ -263,7 +263,7 @@ class ComparisonSearch {
     if (!spelling.changes_tokens()) return {vocabulary_.spell(word), vocabulary_.tokens(word)};
     const std::vector<Letter> letters = languages_[owner].translate(word);
     const std::vector<std::string> tokens =
-        spelling.original_tokens(Input(spelling.parser().alphabet(), letters), budget);
+        spelling.original_tokens(Input(spelling.parser().alphabet(), letters), vocabulary_.tokens(word), budget);
     return {fmt::to_string(fmt::join(tokens, joins_tokens(spelling.original().grammar()) ? "" : " ")), tokens};
   }
 

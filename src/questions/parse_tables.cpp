@@ -84,12 +84,13 @@ std::string TableSource::name(Lookahead lookahead) const {
   return marker;
 }
 
-Grammar for_top_down_parsing(const Grammar& grammar) {
+std::optional<Grammar> for_top_down_parsing(const Grammar& grammar) {
   SymbolSet is_loop(grammar.symbol_count());
   for (const RuleId id : grammar.rules()) {
     const Rule rule = grammar.rule(id);
     if (grammar.symbol(rule.head).hidden && begins_with_head(rule)) is_loop[rule.head] = true;
   }
+  if (std::count(is_loop.begin(), is_loop.end(), true) == 0) return std::nullopt;
   GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
   for (const RuleId id : grammar.rules()) {
     const Rule rule = grammar.rule(id);

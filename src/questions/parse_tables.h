@@ -1,7 +1,7 @@
 // LL(1) and LR parse tables as data, and the names of their columns.
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,8 +28,8 @@ struct TableSource {
 };
 
 // A top-down parser runs an EBNF repetition as a loop. So this turns the direct left recursion of hidden symbols into
-// right recursion, and keeps the ids of all symbols.
-Grammar for_top_down_parsing(const Grammar& grammar);
+// right recursion, and keeps the ids of all symbols. None if there is no such recursion.
+std::optional<Grammar> for_top_down_parsing(const Grammar& grammar);
 
 struct Ll1Table {
   struct Row {

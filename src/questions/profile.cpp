@@ -50,8 +50,6 @@ ExampleText spell_steps(const TableSource& source, std::span<const ParserStep> s
 
 Profile::Profile(const Grammar& grammar, ClassLimits limits, Budget& budget)
     : source(grammar, budget),
-      top_down(for_top_down_parsing(grammar), budget),
-      by_terminal(source.grammar, Lookaheads(grammar), budget),
       nonterminals(nonterminals_in_order(grammar)),
       cyclic(those_where(nonterminals, cyclic_symbols(grammar), true)),
       finite(is_finite(grammar)),
@@ -59,8 +57,10 @@ Profile::Profile(const Grammar& grammar, ClassLimits limits, Budget& budget)
       outside_gnf(first_rule_outside_gnf(grammar)),
       not_right_linear(first_rule_not_right_linear(grammar)),
       not_left_linear(first_rule_not_left_linear(grammar)),
-      ll1(judge_ll1(top_down.sets, top_down.words, limits, budget)),
       lr(judge_lr(source.sets, source.words, limits, budget)) {
+  if (std::optional<Grammar> looped = for_top_down_parsing(grammar)) with_loops_.emplace(std::move(*looped), budget);
+  if (grammar.traits().over_char_sets()) by_char_set_.emplace(source.grammar, Lookaheads(grammar), budget);
+  ll1 = judge_ll1(top_down().sets, top_down().words, limits, budget);
   for (const SymbolId symbol : grammar.symbols()) {
     if (grammar.is_terminal(symbol)) terminals.push_back(symbol);
   }
@@ -73,7 +73,7 @@ Profile::Profile(const Grammar& grammar, ClassLimits limits, Budget& budget)
 }
 
 std::vector<ParserClass> Profile::parser_classes() const {
-  return {{"ll1", "LL(1)", ll1, top_down},
+  return {{"ll1", "LL(1)", ll1, top_down()},
           {"lr0", "LR(0)", lr.lr0, source},
           {"slr1", "SLR(1)", lr.slr1, source},
           {"lalr1", "LALR(1)", lr.lalr1, source},

@@ -34,14 +34,14 @@ struct Profile {
   std::vector<ParserClass> parser_classes() const;
 
   // These two are in terminals, ascending, and without the empty word and the end of the input.
-  std::vector<SymbolId> first(SymbolId nonterminal) const { return terminals_in(by_terminal.first(nonterminal)); }
-  std::vector<SymbolId> follow(SymbolId nonterminal) const { return terminals_in(by_terminal.follow(nonterminal)); }
-  bool can_end_input(SymbolId nonterminal) const { return by_terminal.follow(nonterminal).contains(kEndOfInput.value); }
+  std::vector<SymbolId> first(SymbolId nonterminal) const { return terminals_in(by_terminal().first(nonterminal)); }
+  std::vector<SymbolId> follow(SymbolId nonterminal) const { return terminals_in(by_terminal().follow(nonterminal)); }
+  bool can_end_input(SymbolId nonterminal) const {
+    return by_terminal().follow(nonterminal).contains(kEndOfInput.value);
+  }
   ExampleText shortest(SymbolId nonterminal) const;
 
   TableSource source;
-  TableSource top_down;
-  FirstFollow by_terminal;
   std::vector<SymbolId> terminals;
   // These lists leave out hidden symbols, but for `cyclic`: such a cycle need not pass through any other.
   std::vector<SymbolId> nonterminals;
@@ -61,7 +61,13 @@ struct Profile {
   LrClasses lr;
 
  private:
+  const TableSource& top_down() const { return with_loops_ ? *with_loops_ : source; }
+  const FirstFollow& by_terminal() const { return by_char_set_ ? *by_char_set_ : source.sets; }
   std::vector<SymbolId> terminals_in(const Bits& set) const;
+
+  // Sets take memory quadratic in the grammar, so these are made only where they differ from those of `source`.
+  std::optional<TableSource> with_loops_;
+  std::optional<FirstFollow> by_char_set_;
 };
 
 // The tokens that the parser has read when it meets the conflict.

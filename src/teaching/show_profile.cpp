@@ -14,7 +14,12 @@ namespace {
 
 constexpr std::size_t kMostProfileRows = 100;
 constexpr std::size_t kMostProfileItems = 12;
-constexpr std::size_t kMostExampleBytes = 60;
+// What a list within a line is cut to, in terminal cells, unless it is within twice that.
+constexpr std::size_t kWidthOfColumnList = 30;
+constexpr std::size_t kWidthOfPropertyList = 70;
+// A grammar with more rules has its alternatives cut short like any other list.
+constexpr std::size_t kMostRulesInFull = 1000;
+constexpr std::size_t kMostExampleBytes = 40;
 constexpr std::size_t kBytesPerProfileItem = 200;
 
 std::string_view describe_tokens(Tokenization tokenization) {
@@ -76,18 +81,34 @@ class ProfileReport {
     return shown;
   }
 
-  std::vector<Text> shorten(const std::vector<Text>& items) { return show_first(items, std::identity()); }
-
-  std::vector<Text> show_some(std::span<const SymbolId> symbols) {
-    return show_first(symbols, [&](SymbolId symbol) { return show_symbol(grammar_, symbol); });
+  // For items that share a line.
+  template <class Items, class Show>
+  std::vector<Text> show_in_line(const Items& items, Show show, std::size_t room = kWidthOfColumnList) {
+    std::vector<Text> shown = show_first(items, show);
+    if (full_) return shown;
+    std::size_t width = 0;
+    std::size_t fitting = 1;
+    for (std::size_t i = 0; i < std::min(items.size(), kMostProfileItems); ++i) {
+      width += display_width(shown[i].plain()) + 1;
+      if (width <= room) fitting = i + 1;
+    }
+    if (fitting >= items.size() || (items.size() <= kMostProfileItems && width <= 2 * room)) return shown;
+    shown.resize(allow(items.size(), fitting));
+    shown.push_back(show_rest(items.size() - fitting));
+    return shown;
   }
 
-  Text show_list(std::span<const SymbolId> symbols) { return symbols.empty() ? "none" : join(show_some(symbols), " "); }
+  Text show_list(std::span<const SymbolId> symbols) {
+    if (symbols.empty()) return "none";
+    return join(show_in_line(
+                    symbols, [&](SymbolId symbol) { return show_symbol(grammar_, symbol); }, kWidthOfPropertyList),
+                " ");
+  }
 
   Text show_terminals(std::span<const SymbolId> terminals, const Text& last) {
     std::vector<Text> shown;
     if (!grammar_.traits().over_char_sets()) {
-      shown = show_some(terminals);
+      shown = show_in_line(terminals, [&](SymbolId symbol) { return show_symbol(grammar_, symbol); });
     } else if (!terminals.empty()) {
       CharSet chars;
       for (const SymbolId symbol : terminals) chars = chars | grammar_.symbol(symbol).chars;
@@ -112,7 +133,9 @@ class ProfileReport {
     const std::size_t rest = listing.lines.size() - allow(listing.lines.size(), kMostProfileRows);
     listing.lines.resize(listing.lines.size() - rest);
     for (RuleListing::Line& line : listing.lines) {
-      if (line.bodies.size() > kMostProfileRows) line.bodies = shorten(line.bodies);
+      if (line.bodies.size() > kMostProfileRows || grammar_.rule_count() > kMostRulesInFull) {
+        line.bodies = show_first(line.bodies, std::identity());
+      }
     }
     document_.heading("Grammar").add(std::move(listing));
     if (rest > 0) document_.paragraph(show_rest(rest));
@@ -209,11 +232,12 @@ class ProfileReport {
       Cell choices;
       choices.lines = show_first(
           conflict.actions, [&](const ParserAction& action) { return show_action(parser.source.grammar, action); });
-      grid.rows.push_back({top_down ? show_symbol(parser.source.grammar, conflict.nonterminal)
-                                    : Text(std::to_string(conflict.state.value)),
-                           show_example(input_before(parser.source, conflict)),
-                           join(shorten(show_lookaheads(parser.source, conflict.lookaheads)), " "),
-                           std::move(choices)});
+      grid.rows.push_back(
+          {top_down ? show_symbol(parser.source.grammar, conflict.nonterminal)
+                    : Text(std::to_string(conflict.state.value)),
+           show_example(input_before(parser.source, conflict)),
+           join(show_in_line(show_lookaheads(parser.source, conflict.lookaheads), std::identity()), " "),
+           std::move(choices)});
       cells += conflict.lookaheads.size();
     }
     document_.heading(std::string(parser.name) + " conflicts", 2).add(std::move(grid));

@@ -148,3 +148,11 @@ def test_names_stay_text_in_html(cyk, options):
     page = cyk("info", "-e", "S -> '<script>' S | '<script>'", "--format", "html", *options).stdout
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
+
+
+def test_long_sets_are_cut_to_a_column(cyk):
+    grammar = "S -> " + " | ".join(f"'a_rather_long_keyword_{i}' S" for i in range(10)) + " | 'x'"
+    for options, whole in (([], False), (["--full"], True)):
+        text = cyk("info", "--from", "nltk", "-e", grammar, *options).stdout
+        (row,) = (line for line in text.splitlines() if "{" in line)
+        assert ("keyword_9" in row, "… 10 more" in row) == (whole, not whole)

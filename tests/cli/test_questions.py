@@ -84,6 +84,28 @@ def test_a_broken_or_runaway_submission_costs_only_its_row(cyk, files):
     assert (wrong["equivalent"], wrong["witness"], wrong["only_in"]) == (False, "dd", paths[0])
 
 
+def test_reading_options_go_to_the_grammars_that_they_fit(cyk, files):
+    abnf, gbnf, plain, ebnf, bits = files(
+        solution_txt="s = 1*bit",
+        one_gbnf="root ::= [01]+",
+        two_txt="S -> 0S | 1S | 0 | 1",
+        three_txt="s ::= bit+",
+        bits_abnf='bit = "0" / "1"',
+    )
+
+    def verdicts(*words):
+        return [row["equivalent"] for row in cyk.json("compare", *words, "--with", bits)]
+
+    assert verdicts(abnf, gbnf, abnf, "--from", "abnf") == [True, True]
+    assert verdicts(abnf, plain, "--from", "abnf", "--others-from", "textbook", "--bytes") == [True]
+    assert verdicts(plain, ebnf, "--others-from", "ebnf") == [True]
+
+
+def test_a_message_names_its_submission(cyk, files):
+    paths = files(solution="S -> a", one_cfg="S -> 'a' | B", two="S -> a")
+    assert f"{paths[1]}: the nonterminal 'B' has no rules" in cyk("compare", *paths).stderr
+
+
 def test_requirements(cyk, files):
     paths = files(solution="S -> aS | a", cnf="S -> SS | a", gnf="S -> aS | a")
     rows = cyk.json("compare", *paths, "--require", "cnf,gnf", "--require", "unambiguous")

@@ -197,6 +197,17 @@ TEST(Comparison, BridgesWordsAndCodePoints) {
   EXPECT_EQ(result.witness->text, "id + id + id");
 }
 
+TEST(Comparison, IgnoresWhiteSpaceAgainstAGrammarOverWords) {
+  const Grammar words = typed("E -> E + E | id");
+  const auto against = [&](std::string_view rules) { return comparison_of(words, typed(rules, Format::gbnf)); };
+  EXPECT_EQ(against(R"(root ::= "id" (" + id")*)").equivalent(), true);
+  EXPECT_EQ(against(R"(root ::= "id" ([ \t]* "+" [ \t]* "id")*)").equivalent(), true);
+  EXPECT_EQ(against(R"(root ::= "id" (" + id")?)").witness->text, "id + id + id");
+  const Comparison extra = against(R"(root ::= "id" (" +" [ x] "id")*)");
+  EXPECT_EQ(extra.witness->text, "id +xid");
+  EXPECT_FALSE(extra.only_in_first);
+}
+
 TEST(Comparison, KnowsThatATreebankGrammarReadsUnknownWords) {
   const auto with_classes = [](const std::string& rules) {
     return typed("#% word-classes <unk>\n" + rules, Format::nltk);

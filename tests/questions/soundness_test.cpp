@@ -22,7 +22,8 @@ constexpr std::size_t kOracleLength = 4;
 
 class GrammarMaker {
  public:
-  GrammarMaker(Tokenization tokenization, unsigned seed) : traits_{.tokenization = tokenization}, random_(seed) {}
+  GrammarMaker(Tokenization tokenization, unsigned seed, std::string_view letters = "abc")
+      : traits_{.tokenization = tokenization}, letters_(letters), random_(seed) {}
 
   // The last nonterminal is a class of words.
   Grammar make() {
@@ -51,10 +52,10 @@ class GrammarMaker {
 
  private:
   SymbolId terminal(GrammarBuilder& builder) {
-    if (!traits_.over_char_sets()) return builder.terminal(std::string(1, static_cast<char>('a' + random_() % 3)));
+    if (!traits_.over_char_sets()) return builder.terminal(letters_.substr(random_() % 3, 1));
     const unsigned members = random_() % 8;
     CharSet chars;
-    for (unsigned i = 0; i < 3; ++i) chars = (members >> i & 1) != 0 ? chars | CharSet('a' + i) : chars;
+    for (unsigned i = 0; i < 3; ++i) chars = (members >> i & 1) != 0 ? chars | CharSet(letters_[i]) : chars;
     return builder.terminal(chars);
   }
 
@@ -68,6 +69,7 @@ class GrammarMaker {
   }
 
   GrammarTraits traits_;
+  std::string_view letters_;  // three
   std::mt19937 random_;
 };
 
@@ -147,6 +149,25 @@ TEST_P(Soundness, OfListsOfSentences) {
     });
     ASSERT_EQ(listed, in_length_order(expected)) << show(parser.grammar());
   }
+}
+
+TEST(SoundnessAcrossTokens, AWitnessIsATextThatJustOneGrammarAccepts) {
+  GrammarMaker over_words(Tokenization::words, 4, "aab");
+  GrammarMaker over_code_points(Tokenization::code_points, 5, "ab ");
+  std::size_t with_spaces = 0;
+  for (std::size_t i = 0; i < kRounds; ++i) {
+    const Parser first(over_words.make());
+    const Parser second(over_code_points.make());
+    SCOPED_TRACE(show(first.grammar()) + "  against  " + show(second.grammar()));
+    Budget budget;
+    const questions::Comparison result = questions::compare(first, second, quick_bounds(kOracleLength), budget);
+    if (!result.witness) continue;
+    const std::string& text = result.witness->text;
+    ASSERT_EQ(accepts(first, text), result.only_in_first) << text;
+    ASSERT_EQ(accepts(second, text), !result.only_in_first) << text;
+    with_spaces += !result.only_in_first && text.find(' ') != std::string::npos;
+  }
+  EXPECT_GT(with_spaces, 10U);
 }
 
 }  // namespace

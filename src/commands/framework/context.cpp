@@ -122,9 +122,10 @@ void Context::load_parser() {
     grammar_name_ = operands_.front();
     operands_.erase(operands_.begin());
   }
-  ReadGrammar read = expression
-                         ? Loader(arguments_, host_).read_source({grammar_name_, *expression}, arguments_.text("start"))
-                         : load_grammar(grammar_name_, arguments_.text("start"));
+  Loader loader(arguments_, host_);
+  if (command_.subject == Subject::grammar_and_files) loader.expect_mixed_formats();
+  ReadGrammar read = expression ? loader.read_source({grammar_name_, *expression}, arguments_.text("start"))
+                                : loader.load_grammar(grammar_name_, arguments_.text("start"));
   for (const Diagnostic& diagnostic : read.diagnostics) host_.report(diagnostic);
   const Engine engine = engine_named(arguments_.text("engine").value_or("auto"));
   parser_ = std::make_shared<const Parser>(std::move(read.grammar), engine);

@@ -56,9 +56,6 @@ class Context {
   const Grammar& grammar() const { return parser_->grammar(); }
   const std::string& grammar_name() const { return grammar_name_; }
   // As in Loader.
-  ReadGrammar load_grammar(const std::string& path, std::optional<std::string> start = {}) const {
-    return Loader(arguments_, host_).load_grammar(path, std::move(start));
-  }
   FileText read_file(const std::string& path) const { return Loader(arguments_, host_).read_file(path); }
 
   const Limits& limits() const { return limits_; }

@@ -8,8 +8,12 @@
 
 #include "base/budget.h"
 #include "base/text.h"
+#include "formats/readers.h"
 
 namespace cyk {
+
+Loader::Loader(const Arguments& arguments, const Host& host)
+    : arguments_(arguments), host_(host), format_(format_named(arguments.text("from").value_or(""))) {}
 
 ReadGrammar Loader::load_grammar(const std::string& path, std::optional<std::string> start) const {
   if (const auto given = host_.grammars.find(path); given != host_.grammars.end()) return {*given->second};
@@ -34,22 +38,23 @@ ReadGrammar Loader::load_grammar(const std::string& path, std::optional<std::str
 ReadGrammar Loader::read_source(const Source& source, std::optional<std::string> start) const {
   Budget budget({.timeout = arguments_.number("timeout").value_or(0), .watcher = host_.watcher});
   ReadOptions options{.budget = &budget};
-  options.format = format_named(arguments_.text("from").value_or(""));
+  options.format = format_;
+  const Format named = format_.value_or(detect_format({source.name, ""}));
+  const bool takes_expression_options = !mixed_formats_ || has_expressions(named);
   options.start = std::move(start);
-  options.bytes = arguments_.has("bytes");
-  if (const auto unit = arguments_.text("tokens")) {
+  options.bytes = takes_expression_options && arguments_.has("bytes");
+  if (const auto unit = arguments_.text("tokens"); unit && !(mixed_formats_ && named == Format::jflap)) {
     options.tokens = *unit == "words" ? Tokenization::words : Tokenization::characters;
   }
   std::vector<FileText> texts;
   const auto source_of = [&](const std::string& path) {
     return Source{path, texts.emplace_back(read_grammar_file(path)).view()};
   };
-  const std::vector<std::string> supplements = arguments_.texts("with");
+  const std::vector<std::string> supplements =
+      takes_expression_options ? arguments_.texts("with") : std::vector<std::string>();
   for (const std::string& path : supplements) options.supplements.push_back(source_of(path));
   const std::string lexicon = std::filesystem::path(source.name).replace_extension(".lex");
-  if ((options.format ? *options.format : detect_format({source.name, ""})) == Format::bitpar) {
-    options.lexicon = source_of(lexicon);
-  }
+  if (named == Format::bitpar) options.lexicon = source_of(lexicon);
   return read_grammar(source, options);
 }
 

@@ -12,7 +12,13 @@ namespace cyk {
 
 class Loader {
  public:
-  Loader(const Arguments& arguments, const Host& host) : arguments_(arguments), host_(host) {}
+  Loader(const Arguments& arguments, const Host& host);
+
+  // For a command whose grammars may differ in format. Options that a grammar's format does not take are then meant
+  // for another one, and are left out.
+  void expect_mixed_formats() { mixed_formats_ = true; }
+  // In place of --from.
+  void set_format(std::optional<Format> format) { format_ = format; }
 
   // Converted by --encoding, and otherwise as it is.
   FileText read_file(const std::string& path) const;
@@ -26,6 +32,8 @@ class Loader {
 
   const Arguments& arguments_;
   const Host& host_;
+  std::optional<Format> format_;
+  bool mixed_formats_ = false;
 };
 
 // "auto" is the name of Engine::automatic.

@@ -50,7 +50,7 @@ Text grade_details(const Grade& grade) {
   if (!comparison.witness) {
     const std::string checked = "checked" + describe_checked_lengths(comparison);
     if (!grade.failure) return checked;
-    return printable(comparison.checked_length ? checked + "; " + failure_text(grade) : failure_text(grade));
+    return comparison.checked_length ? checked + "; " + failure_text(grade) : failure_text(grade);
   }
   questions::Witness witness = *comparison.witness;
   witness.text = abbreviate(witness.text, kWitnessBytesInTable);
@@ -138,8 +138,8 @@ Document grades_sheet(std::span<const Grade> grades, std::span<const Requirement
 Document comparison_document(const Grade& grade) {
   const questions::Comparison& comparison = grade.comparison;
   Document document{.title = "Comparison"};
-  const Text first = code(printable(grade.first_name));
-  const Text second = code(printable(grade.name));
+  const Text first = code(grade.first_name);
+  const Text second = code(grade.name);
   if (comparison.proof) {
     document.paragraph(strong("Equivalent") + ": " + comparison.proof->reason + ".");
   } else if (comparison.witness) {
@@ -162,7 +162,7 @@ Document grades_document(std::span<const Grade> grades, std::span<const Requirem
   grid.header.emplace_back("details");
   for (const Grade& grade : grades) {
     std::vector<Cell>& row = grid.rows.emplace_back();
-    row.emplace_back(code(printable(grade.name)));
+    row.emplace_back(code(grade.name));
     row.emplace_back(std::string(verdict_of(grade)));
     std::vector<Text> details{grade_details(grade)};
     for (const Grade::Check& check : grade.checks) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/symbol_facts.h"
 #include "base/text.h"
 #include "forest/ordered_trees.h"
 #include "grammar/builder.h"
@@ -16,12 +17,14 @@ namespace {
 // What `other` would cut a terminal of `own` into; nothing if it is to stay as it is.
 std::vector<Symbol> pieces_of(const std::string& name, const Grammar& own, const Alphabet& other) {
   std::vector<Symbol> pieces;
-  if (other.tokenization() == Tokenization::bytes) {
-    for (const char byte : name) pieces.push_back({.chars = CharSet(static_cast<unsigned char>(byte))});
-    return pieces;
-  }
-  if (other.tokenization() == Tokenization::code_points) {
-    for (const char32_t code_point : to_code_points(name)) pieces.push_back({.chars = CharSet(code_point)});
+  if (other.grammar().traits().over_char_sets()) {
+    for (const std::string_view word : split_words(name)) {
+      if (other.tokenization() == Tokenization::bytes) {
+        for (const char byte : word) pieces.push_back({.chars = CharSet(static_cast<unsigned char>(byte))});
+      } else {
+        for (const char32_t code_point : to_code_points(word)) pieces.push_back({.chars = CharSet(code_point)});
+      }
+    }
     return pieces;
   }
   // A treebank grammar would read the name as a class of unknown words, which is no other spelling of it.
@@ -36,6 +39,15 @@ std::vector<Symbol> pieces_of(const std::string& name, const Grammar& own, const
   return std::ranges::all_of(pieces, is_own) ? std::vector<Symbol>() : pieces;
 }
 
+CharSet white_space(Tokenization tokenization) {
+  constexpr char32_t kLastSpace = 0x3000;
+  std::vector<CharSet::Range> ranges;
+  for (char32_t code_point = 0; code_point <= (tokenization == Tokenization::bytes ? ' ' : kLastSpace); ++code_point) {
+    if (is_space(code_point)) ranges.push_back({code_point, code_point});
+  }
+  return CharSet(std::move(ranges));
+}
+
 std::set<std::string_view> word_classes_of(const Grammar& grammar) {
   std::set<std::string_view> classes;
   for (const std::string_view name : split_words(find_directive(grammar, kWordClassesDirective).value_or(""))) {
@@ -46,62 +58,101 @@ std::set<std::string_view> word_classes_of(const Grammar& grammar) {
 
 }  // namespace
 
-// The user's rules keep their ids, and those of the hidden symbols follow.
 Respelling::Respelling(const Parser& own, const Parser& other) : own_(own) {
-  const Grammar& grammar = own.grammar();
-  const bool to_char_sets = other.grammar().traits().over_char_sets();
-  if (grammar.traits().over_char_sets()) {
-    if (!to_char_sets || own.alphabet().tokenization() == other.alphabet().tokenization()) return;
+  const GrammarTraits& ours = own.grammar().traits();
+  const GrammarTraits& theirs = other.grammar().traits();
+  if (ours.over_char_sets() && theirs.over_char_sets()) {
+    if (ours.tokenization == theirs.tokenization) return;
     throw Error(Fault::usage, "one grammar reads bytes and the other code points; load both in the same way");
   }
-  GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
-  if (to_char_sets) builder.traits().tokenization = other.grammar().traits().tokenization;
-  builder.traits().weighted = false;
+  const std::vector<Spelling> spellings = ours.over_char_sets() ? erase_white_space() : cut_terminals(other.alphabet());
+  if (theirs.over_char_sets()) {
+    rebuild(spellings, theirs.tokenization);
+  } else if (!spellings.empty()) {
+    rebuild(spellings, ours.tokenization);
+  }
+}
 
-  IndexVector<SymbolId, SymbolId> replacement;
-  std::vector<std::pair<SymbolId, std::vector<SymbolId>>> spellings;
+std::vector<Respelling::Spelling> Respelling::cut_terminals(const Alphabet& other) {
+  const Grammar& grammar = own_.grammar();
+  std::vector<Spelling> spellings;
   for (const SymbolId symbol : grammar.symbols()) {
-    replacement.add(symbol);
     if (!grammar.is_terminal(symbol)) continue;
     const std::string& name = grammar.name(symbol);
-    const std::vector<Symbol> pieces = pieces_of(name, grammar, other.alphabet());
-    if (pieces.empty()) continue;
-    replacement[symbol] = builder.nonterminal('\n' + name);  // no reader gives such a name
-    std::vector<SymbolId>& body = spellings.emplace_back(replacement[symbol], std::vector<SymbolId>()).second;
-    for (const Symbol& piece : pieces) {
-      body.push_back(to_char_sets ? builder.terminal(piece.chars) : builder.terminal(piece.name));
-    }
+    std::vector<Symbol> pieces = pieces_of(name, grammar, other);
     if (pieces.size() > 1 && !note_) {
       note_ = fmt::format("{} is one token to one grammar and {} to the other, so white space within it is ignored",
                           quote(name), pieces.size());
     }
+    if (!pieces.empty()) spellings.push_back({symbol, std::move(pieces), name});
   }
-  if (spellings.empty() && !to_char_sets) return;
-
-  for (const RuleId id : grammar.rules()) {
-    std::vector<SymbolId> body;
-    for (const SymbolId symbol : grammar.rule(id).body) body.push_back(replacement[symbol]);
-    builder.add_rule(grammar.rule(id).head, body);
-  }
-  for (const auto& [head, body] : spellings) builder.add_rule(head, body);
-  respelled_ = std::make_unique<const Parser>(std::move(builder).build(), own.engine());
+  return spellings;
 }
 
-std::vector<std::string> Respelling::original_tokens(const Input& sentence, Budget& budget) const {
-  struct Leaves {
-    void enter(RuleId, Position) {}
-    void leaf(SymbolId terminal, Position) { tokens.push_back(grammar.name(terminal)); }
-    void leave(RuleId, Position) {}
+std::vector<Respelling::Spelling> Respelling::erase_white_space() {
+  const Grammar& grammar = own_.grammar();
+  const CharSet spaces = white_space(grammar.traits().tokenization);
+  const SymbolSet useful = useful_symbols(grammar);
+  std::vector<Spelling> spellings;
+  for (const SymbolId symbol : grammar.symbols()) {
+    const CharSet& chars = grammar.symbol(symbol).chars;
+    const CharSet own_spaces = chars & spaces;
+    if (!useful[symbol] || own_spaces.empty()) continue;
+    spellings.push_back({symbol, {}, to_utf8(chars.contains(' ') ? ' ' : own_spaces.ranges().front().first)});
+    spellings.push_back({symbol, {Symbol{.chars = chars - spaces}}, std::nullopt});
+    note_ = "one grammar takes no notice of white space, so it is ignored in the other too";
+  }
+  return spellings;
+}
 
-    const Grammar& grammar;
-    std::vector<std::string> tokens;
+void Respelling::rebuild(const std::vector<Spelling>& spellings, Tokenization tokenization) {
+  const Grammar& grammar = own_.grammar();
+  GrammarBuilder builder = GrammarBuilder::with_symbols_of(grammar);
+  builder.traits().tokenization = tokenization;
+  builder.traits().weighted = false;
+  IndexVector<SymbolId, SymbolId> replacement;
+  for (const SymbolId symbol : grammar.symbols()) replacement.add(symbol);
+  std::vector<SymbolId> body;
+  for (const auto& [terminal, pieces, token] : spellings) {
+    replacement[terminal] = builder.nonterminal('\n' + grammar.name(terminal));  // no reader gives such a name
+    body.clear();
+    for (const Symbol& piece : pieces) {
+      body.push_back(builder.traits().over_char_sets() ? builder.terminal(piece.chars) : builder.terminal(piece.name));
+    }
+    builder.add_rule(replacement[terminal], body);
+    tokens_of_rules_.add(token);
+  }
+  for (const RuleId id : grammar.rules()) {
+    body.clear();
+    for (const SymbolId symbol : grammar.rule(id).body) body.push_back(replacement[symbol]);
+    builder.add_rule(grammar.rule(id).head, body);
+    tokens_of_rules_.add(std::nullopt);
+  }
+  respelled_ = std::make_unique<const Parser>(std::move(builder).build(), own_.engine());
+}
+
+std::vector<std::string> Respelling::original_tokens(const Input& sentence, const std::vector<std::string>& tokens,
+                                                     Budget& budget) const {
+  struct Leaves {
+    void enter(RuleId rule, Position) {
+      const std::optional<std::string>& token = tokens_of_rules[rule];
+      is_in_spelling = token.has_value();
+      if (token) originals.push_back(*token);
+    }
+    void leaf(SymbolId, Position position) {
+      if (!is_in_spelling) originals.push_back(tokens[position]);
+    }
+    void leave(RuleId, Position) { is_in_spelling = false; }
+
+    const IndexVector<RuleId, std::optional<std::string>>& tokens_of_rules;
+    const std::vector<std::string>& tokens;
+    std::vector<std::string> originals;
+    bool is_in_spelling = false;
   };
-  Leaves leaves{own_.grammar(), {}};
+  Leaves leaves{tokens_of_rules_, tokens, {}};
   const std::unique_ptr<Chart> chart = respelled_->chart(sentence, budget);
-  Tree tree = *OrderedTrees(*chart, budget).next();
-  std::erase_if(tree.rules, [&](RuleId rule) { return rule.value >= own_.grammar().rule_count(); });
-  walk(own_.grammar(), tree, leaves);
-  return leaves.tokens;
+  walk(respelled_->grammar(), *OrderedTrees(*chart, budget).next(), leaves);
+  return leaves.originals;
 }
 
 bool read_unknown_words_alike(const Grammar& one, const Grammar& other) {
