@@ -37,7 +37,8 @@ class Reading {
 
   // Counts work, in units of about a symbol, and now and then lets the budget interrupt it.
   void poll(std::size_t work = 1) const {
-    if ((work_since_poll_ += work) >= kWorkBetweenPolls) [[unlikely]]
+    work_since_poll_ += work;
+    if (work_since_poll_ >= kWorkBetweenPolls) [[unlikely]]
       poll_budget();
   }
 

@@ -30,6 +30,7 @@ void BinaryForm::add_rules() {
 
   const SymbolSet productive = productive_symbols(grammar_);
   rules_.reserve(grammar_.size() - grammar_.size() / 3);
+  first_rule_.reserve(grammar_.symbol_count() + grammar_.size() / 3);
   for (const SymbolId head : grammar_.symbols()) {
     first_rule_.push_back(static_cast<std::uint32_t>(rules_.size()));
     for (const RuleId id : grammar_.rules_of(head)) {
@@ -46,6 +47,7 @@ void BinaryForm::add_rules() {
 
 void BinaryForm::find_unit_steps() {
   Groups<SymbolId, SymbolId>::Pairs steps;
+  steps.reserve(rules_.size());
   for (const BinaryRule& rule : rules_) {
     if (rule.is_unit() || (rule.is_pair() && nullable_[rule.right])) steps.emplace_back(rule.head, rule.left);
     if (rule.is_pair() && nullable_[rule.left]) steps.emplace_back(rule.head, rule.right);

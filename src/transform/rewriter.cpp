@@ -124,7 +124,8 @@ void Rewriter::merge(SymbolId head, std::span<const SymbolId> body, double weigh
 }
 
 void Rewriter::count_work(std::size_t work) {
-  if ((work_since_check_ += work) < kWorkBetweenChecks) return;
+  work_since_check_ += work;
+  if (work_since_check_ < kWorkBetweenChecks) return;
   work_since_check_ = 0;
   budget_.poll();
   if (!reserved_) memory_.resize(bytes_of(source_) + bytes_of(so_far()));
