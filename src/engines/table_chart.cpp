@@ -11,8 +11,14 @@ Verdict TableChart::verdict() const { return accepted() ? Verdict{.accepted = tr
 
 bool TableChart::derives(SymbolId symbol, Position start, Position end) const {
   if (start == end) return form().is_nullable(symbol);
-  if (form().is_terminal(symbol)) return end == start + 1 && alphabet_.matches(letters_[start], symbol);
+  if (form().is_terminal(symbol)) return end == start + 1 && alphabet().matches(letters_[start], symbol);
   return (ends(symbol, start, end / 64) >> (end % 64) & 1) != 0;
+}
+
+void TableChart::for_each_starting_symbol(std::size_t, const StartsVisitor& visit) const {
+  for (const SymbolId symbol : form().symbols()) {
+    if (!form().is_terminal(symbol)) visit(symbol, ~std::uint64_t{0});
+  }
 }
 
 void TableChart::add_ends(SymbolId symbol, std::size_t word, std::uint64_t from, std::span<std::uint64_t> sum) const {

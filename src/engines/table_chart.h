@@ -3,19 +3,40 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
+#include "base/lazy.h"
+#include "engines/predictions.h"
 #include "forest/chart.h"
 #include "input/alphabet.h"
 
 namespace cyk {
 
+// What all the tables of one grammar share. Thread-safe. It refers to its binary form and alphabet.
+class TableGrammar {
+ public:
+  TableGrammar(const BinaryForm& form, const Alphabet& alphabet) : form_(form), alphabet_(alphabet) {}
+
+  const BinaryForm& form() const { return form_; }
+  const Alphabet& alphabet() const { return alphabet_; }
+  // Only a rejection needs them.
+  const Predictions& predictions() const {
+    return predictions_.get([&] { return Predictions(form_); });
+  }
+
+ private:
+  const BinaryForm& form_;
+  const Alphabet& alphabet_;
+  Lazy<Predictions> predictions_;
+};
+
 // Sets of positions are bit vectors: position p is bit p % 64 of word p / 64.
 class TableChart : public Chart {
  public:
-  TableChart(const BinaryForm& form, const Alphabet& alphabet, std::span<const Letter> letters, Budget& budget)
-      : Chart(form), alphabet_(alphabet), letters_(letters), budget_(budget) {}
+  TableChart(const TableGrammar& grammar, std::span<const Letter> letters, Budget& budget)
+      : Chart(grammar.form()), grammar_(grammar), letters_(letters), budget_(budget) {}
 
   Position length() const final { return static_cast<Position>(letters_.size()); }
   bool accepted() const final { return derives(form().start(), 0, length()); }
@@ -29,13 +50,16 @@ class TableChart : public Chart {
   // `start` is before the input's end, and `word` is from start / 64 to length() / 64.
   virtual std::uint64_t ends(SymbolId symbol, Position start, std::size_t word) const = 0;
 
-  // One word of a set that has at least every start whose `ends` are not empty.
-  virtual std::uint64_t starts(SymbolId, std::size_t /*word*/) const { return ~std::uint64_t{0}; }
+  // Visits at least the nonterminals and prefix symbols that have `ends` from some start in one word of positions,
+  // each with at least those starts.
+  using StartsVisitor = std::function<void(SymbolId symbol, std::uint64_t starts)>;
+  virtual void for_each_starting_symbol(std::size_t word, const StartsVisitor& visit) const;
 
   // The union of `ends` over the starts in `from`, one word of a set, added to `sum`, which begins at that same word.
   virtual void add_ends(SymbolId symbol, std::size_t word, std::uint64_t from, std::span<std::uint64_t> sum) const;
 
-  const Alphabet& alphabet() const { return alphabet_; }
+  const TableGrammar& grammar() const { return grammar_; }
+  const Alphabet& alphabet() const { return grammar_.alphabet(); }
   std::span<const Letter> letters() const { return letters_; }
   Budget& budget() const { return budget_; }
 
@@ -46,7 +70,7 @@ class TableChart : public Chart {
   virtual void add_inner_splits(BinaryRuleId id, Node node, std::size_t full_size, std::vector<Edge>& edges) const;
 
  private:
-  const Alphabet& alphabet_;
+  const TableGrammar& grammar_;
   std::span<const Letter> letters_;
   Budget& budget_;
 };

@@ -35,7 +35,7 @@ Grammar cnf_with_every_symbol(const BinaryForm& form, Budget& budget) {
 class TextbookEngine::Table : public TableChart {
  public:
   Table(const TextbookEngine& engine, const Input& input, Budget& budget)
-      : TableChart(engine.form_, engine.alphabet_, input.letters(), budget),
+      : TableChart(engine.grammar_, input.letters(), budget),
         engine_(engine),
         cell_words_(words_for_bits(engine.symbol_count_)) {
     const double n = length();
@@ -98,7 +98,7 @@ class TextbookEngine::Table : public TableChart {
 };
 
 TextbookEngine::TextbookEngine(const BinaryForm& form, const Alphabet& alphabet, Budget& budget)
-    : form_(form), alphabet_(alphabet) {
+    : grammar_(form, alphabet) {
   const Grammar cnf = cnf_with_every_symbol(form, budget);
   Groups<SymbolId, SymbolId>::Pairs terminal_rules;
   Groups<SymbolId, PairRule>::Pairs pair_rules;

@@ -24,8 +24,7 @@ class TextbookEngine {
     SymbolId right;
   };
 
-  const BinaryForm& form_;
-  const Alphabet& alphabet_;
+  TableGrammar grammar_;
   std::size_t symbol_count_;
   Groups<SymbolId, SymbolId> heads_by_terminal_;
   Groups<SymbolId, PairRule> rules_by_left_;

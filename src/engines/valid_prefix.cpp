@@ -7,8 +7,6 @@
 #include <bit>
 #include <utility>
 
-#include "base/bits.h"
-
 namespace cyk {
 namespace {
 
@@ -17,12 +15,11 @@ class Expectations {
   explicit Expectations(const TableChart& chart)
       : chart_(chart),
         form_(chart.form()),
+        predictions_(chart.grammar().predictions()),
+        symbols_(form_.grammar().symbol_count()),
         words_(chart.length() / 64 + 1),
-        memory_(chart.budget(), std::uint64_t{form_.symbol_count()} * (words_ * 8 + sizeof(State)),
-                "finding the error"),
-        positions_(form_.symbol_count() * words_),
-        pending_(words_for_bits(form_.symbol_count())),
-        steps_(form_.rule_count()) {
+        memory_(chart.budget(), std::uint64_t{symbols_} * (words_ * 8 + sizeof(State)), "finding the error"),
+        positions_(symbols_ * words_) {
     positions(form_.start())[0] = 1;
     for (word_ = 0; word_ < words_; ++word_) {
       open_word();
@@ -40,22 +37,22 @@ class Expectations {
 
  private:
   static constexpr std::size_t kStepsBetweenPolls = 1 << 12;
+  using StepId = Index<struct StepTag>;
 
-  // What a rule does with an expectation of its head. `right` is none if `left` derives nothing from this word.
-  struct Step {
-    SymbolId left;
-    SymbolId right;
+  // A step of some head, whose beginning derives something from the current word.
+  struct LiveStep {
+    std::uint64_t starts;  // of the beginning's spans; none if this step is for its empty word
+    SymbolId beginning;
+    SymbolId next;
+    StepId earlier;  // of the same head
   };
 
-  // Of a symbol, within the current word.
+  // Of a user's symbol, within the current word.
   struct State {
-    std::uint64_t starts = 0;    // has every position from which it derives some tokens
     std::uint64_t followed = 0;  // the expectations whose consequences have been drawn
-    std::uint32_t first_step = 0;
-    std::uint32_t last_step = 0;
-    std::uint32_t live = 0;  // 1 if it has starts or is nullable
-    SymbolId stand_in;
-    SymbolId listed_for;  // the last head with a step that begins with it
+    std::uint64_t starts = 0;    // of a terminal, while they are gathered
+    StepId last_step;
+    bool queued = false;
   };
 
   // From the current word on.
@@ -64,120 +61,96 @@ class Expectations {
   }
 
   void open_word() {
+    states_.assign(symbols_, State{});
+    steps_.clear();
+    for (const SymbolId symbol : predictions_.nullable) add_steps(symbol, 0);
     const std::size_t first = word_ * 64;
     const std::size_t tokens = std::min<std::size_t>(64, chart_.length() - first);
+    add_steps_of_terminals(chart_.letters().subspan(first, tokens));
     const std::uint64_t before_end = tokens == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << tokens) - 1;
-    states_.assign(form_.symbol_count(), State{});
-    step_count_ = 0;
-    for (std::size_t bit = 0; bit < tokens; ++bit) {
-      for (const SymbolId terminal : chart_.alphabet().terminals(chart_.letters()[first + bit])) {
+    chart_.for_each_starting_symbol(word_, [&](SymbolId symbol, std::uint64_t starts) {
+      if ((starts & before_end) != 0) add_steps(symbol, starts & before_end);
+    });
+    for (const SymbolId symbol : form_.grammar().symbols()) expect(symbol, positions(symbol)[0]);
+  }
+
+  void add_steps_of_terminals(std::span<const Letter> letters) {
+    for (std::size_t bit = 0; bit < letters.size(); ++bit) {
+      for (const SymbolId terminal : chart_.alphabet().terminals(letters[bit])) {
         states_[terminal].starts |= std::uint64_t{1} << bit;
       }
     }
-    for (const SymbolId symbol : form_.symbols()) {
-      if (!form_.is_terminal(symbol)) states_[symbol].starts = chart_.starts(symbol, word_) & before_end;
-      find_stand_in(symbol);
-      mark_pending(symbol, positions(symbol)[0]);
-    }
-  }
-
-  // Sweeps from the last symbol to the first, so that a prefix symbol hears from all its parents before it is followed.
-  void close_word() {
-    for (bool again = true; std::exchange(again, false);) {
-      for (std::size_t i = pending_.size(); i-- > 0;) {
-        while (pending_[i] != 0) {
-          const std::size_t bit = std::bit_width(pending_[i]) - 1;
-          pending_[i] ^= std::uint64_t{1} << bit;
-          follow(SymbolId(i * 64 + bit));
-          again = true;
-        }
+    for (const Letter letter : letters) {
+      for (const SymbolId terminal : chart_.alphabet().terminals(letter)) {
+        if (const std::uint64_t starts = std::exchange(states_[terminal].starts, 0)) add_steps(terminal, starts);
       }
     }
   }
 
-  // Under a large grammar most rules die within their first few symbols. A dead prefix symbol whose left child is dead
-  // too expects only what that child does. Its child comes before it.
-  void find_stand_in(SymbolId symbol) {
-    State& state = states_[symbol];
-    state.live = state.starts != 0 || form_.is_nullable(symbol);
-    state.stand_in = symbol;
-    if (!form_.is_prefix(symbol)) return;
-    const State& child = states_[form_.rule(*form_.rules_of(symbol).begin()).left];
-    state.stand_in.value = (state.live | child.live) != 0 ? symbol.value : child.stand_in.value;
-  }
-
-  // A symbol is followed many times, so rules that die alike make one step. No branch here depends on the table.
-  void list_steps(SymbolId head) {
-    states_[head].first_step = step_count_;
-    for (const BinaryRuleId id : form_.rules_of(head)) {
-      const BinaryRule& rule = form_.rule(id);
-      if (rule.is_empty()) continue;
-      const State& left = states_[rule.left];
-      steps_[step_count_] = {left.stand_in, SymbolId(rule.right.value | (left.live - 1))};
-      step_count_ += left.live | (std::exchange(states_[left.stand_in].listed_for, head) != head);
+  void add_steps(SymbolId beginning, std::uint64_t starts) {
+    for (const auto [head, next] : predictions_.steps[beginning]) {
+      states_[head].last_step = steps_.add({starts, beginning, next, states_[head].last_step});
     }
-    states_[head].last_step = step_count_;
   }
 
-  std::span<const Step> steps_of(SymbolId head) const {
-    return std::span(steps_).subspan(states_[head].first_step, states_[head].last_step - states_[head].first_step);
+  void close_word() {
+    // NOLINTNEXTLINE(modernize-loop-convert): the queue grows
+    for (std::size_t next = 0; next < queue_.size(); ++next) follow(queue_[next]);
+    queue_.clear();
   }
 
-  void follow(SymbolId symbol) {
-    State& state = states_[symbol];
-    if (state.followed == 0) list_steps(symbol);
-    const std::uint64_t fresh = positions(symbol)[0] & ~state.followed;
+  void follow(SymbolId head) {
+    State& state = states_[head];
+    const std::uint64_t fresh = positions(head)[0] & ~state.followed;
     state.followed |= fresh;
+    state.queued = false;
     furthest_ = std::max(furthest_, static_cast<Position>(word_ * 64 + std::bit_width(fresh) - 1));
-    for (const auto [left, right] : steps_of(symbol)) {
-      expect(left, fresh);
-      if (!right.valid()) continue;
-      std::uint64_t ends = form_.is_nullable(left) ? fresh : 0;
-      add_ends(left, fresh, {&ends, 1});
-      expect(right, ends);
+    for (const SymbolId first : predictions_.first_symbols[head]) expect(first, fresh);
+    for (StepId id = state.last_step; id.valid(); id = steps_[id].earlier) {
+      const LiveStep& step = steps_[id];
+      std::uint64_t ends = step.starts == 0 ? fresh : 0;
+      add_ends(step, fresh, {&ends, 1});
+      expect(step.next, ends);
     }
   }
 
   void expect(SymbolId symbol, std::uint64_t more) {
-    std::uint64_t& known = positions(symbol)[0];
-    mark_pending(symbol, more & ~known);
-    known |= more;
-  }
-
-  void mark_pending(SymbolId symbol, std::uint64_t fresh) {
-    pending_[symbol.value / 64] |= std::uint64_t{fresh != 0} << (symbol.value % 64);
+    State& state = states_[symbol];
+    positions(symbol)[0] |= more;
+    if ((more & ~state.followed) != 0 && !std::exchange(state.queued, true)) queue_.push_back(symbol);
   }
 
   void carry_to_later_words() {
-    for (const SymbolId symbol : form_.symbols()) {
-      for (const Step step : steps_of(symbol)) {
-        if (step.right.valid()) add_ends(step.left, states_[symbol].followed, positions(step.right));
+    for (const State& state : states_) {
+      for (StepId id = state.last_step; id.valid(); id = steps_[id].earlier) {
+        add_ends(steps_[id], state.followed, positions(steps_[id].next));
       }
     }
   }
 
-  void add_ends(SymbolId symbol, std::uint64_t from, std::span<std::uint64_t> sum) {
-    from &= states_[symbol].starts;
+  void add_ends(const LiveStep& step, std::uint64_t from, std::span<std::uint64_t> sum) {
+    from &= step.starts;
     if (from == 0) return;
     if (++steps_taken_ % kStepsBetweenPolls == 0) chart_.budget().poll();
-    if (form_.is_terminal(symbol)) {
+    if (form_.is_terminal(step.beginning)) {
       sum[0] |= from << 1;
       if (sum.size() > 1) sum[1] |= from >> 63;
     } else {
-      chart_.add_ends(symbol, word_, from, sum);
+      chart_.add_ends(step.beginning, word_, from, sum);
     }
   }
 
   const TableChart& chart_;
   const BinaryForm& form_;
+  const Predictions& predictions_;
+  std::size_t symbols_;
   std::size_t words_;
   Reservation memory_;
-  std::vector<std::uint64_t> positions_;  // for each symbol, the set of positions at which it is expected
-  std::vector<std::uint64_t> pending_;    // the set of symbols with expectations that are yet to be followed
-  std::vector<Step> steps_;
-  std::uint32_t step_count_ = 0;
+  std::vector<std::uint64_t> positions_;  // for each user's symbol, the set of positions at which it is expected
   std::size_t word_ = 0;
   IndexVector<SymbolId, State> states_;
+  IndexVector<StepId, LiveStep> steps_;
+  std::vector<SymbolId> queue_;
   std::size_t steps_taken_ = 0;
   Position furthest_ = 0;
 };

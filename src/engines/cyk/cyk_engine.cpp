@@ -13,13 +13,13 @@ std::unique_ptr<TableChart> CykEngine::chart(const Input& input, Budget& budget)
 }
 
 std::unique_ptr<TableChart> CykEngine::chart(const Input& input, Budget& budget, TableLayout layout) const {
-  if (layout == TableLayout::rows) return fill_rows(form_, alphabet_, row_rules(), input.letters(), budget);
+  if (layout == TableLayout::rows) return fill_rows(grammar_, row_rules(), input.letters(), budget);
   budget.log(fmt::format("cyk: the table is in tiles; SIMD target {}", name_of(simd_target())));
-  return fill_tiles(form_, alphabet_, tile_grammar(), input.letters(), budget);
+  return fill_tiles(grammar_, tile_grammar(), input.letters(), budget);
 }
 
 std::uint64_t CykEngine::table_bytes(std::size_t length) const {
-  return layout_for(length) == TableLayout::rows ? row_table_bytes(form_, length)
+  return layout_for(length) == TableLayout::rows ? row_table_bytes(grammar_.form(), length)
                                                  : tile_table_bytes(tile_grammar(), length, 1);
 }
 
@@ -27,16 +27,16 @@ std::uint64_t CykEngine::table_bytes(std::size_t length) const {
 TableLayout CykEngine::layout_for(std::size_t length) const {
   constexpr std::size_t kShortestTiledInput = 128;
   constexpr std::size_t kMostSymbolsPerToken = 8;
-  const bool tiled = length >= kShortestTiledInput && form_.symbol_count() / kMostSymbolsPerToken <= length;
+  const bool tiled = length >= kShortestTiledInput && grammar_.form().symbol_count() / kMostSymbolsPerToken <= length;
   return tiled ? TableLayout::tiles : TableLayout::rows;
 }
 
 const RowRules& CykEngine::row_rules() const {
-  return row_rules_.get([&] { return RowRules(form_); });
+  return row_rules_.get([&] { return RowRules(grammar_.form()); });
 }
 
 const TileGrammar& CykEngine::tile_grammar() const {
-  return tile_grammar_.get([&] { return TileGrammar(form_, alphabet_, row_rules()); });
+  return tile_grammar_.get([&] { return TileGrammar(grammar_.form(), grammar_.alphabet(), row_rules()); });
 }
 
 }  // namespace cyk

@@ -18,7 +18,7 @@ enum class TableLayout { rows, tiles };
 // Immutable and thread-safe. It refers to its binary form and alphabet, and its charts refer to it.
 class CykEngine {
  public:
-  CykEngine(const BinaryForm& form, const Alphabet& alphabet) : form_(form), alphabet_(alphabet) {}
+  CykEngine(const BinaryForm& form, const Alphabet& alphabet) : grammar_(form, alphabet) {}
 
   // Refuses at once an input whose table might not fit.
   std::unique_ptr<TableChart> chart(const Input& input, Budget& budget) const;
@@ -33,8 +33,7 @@ class CykEngine {
   const RowRules& row_rules() const;
   const TileGrammar& tile_grammar() const;
 
-  const BinaryForm& form_;
-  const Alphabet& alphabet_;
+  TableGrammar grammar_;
   Lazy<RowRules> row_rules_;
   Lazy<TileGrammar> tile_grammar_;
 };

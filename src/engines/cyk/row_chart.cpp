@@ -8,13 +8,12 @@ namespace {
 
 class RowChart final : public TableChart {
  public:
-  RowChart(const BinaryForm& form, const Alphabet& alphabet, const RowRules& rules, std::span<const Letter> letters,
-           Budget& budget)
-      : TableChart(form, alphabet, letters, budget),
+  RowChart(const TableGrammar& grammar, const RowRules& rules, std::span<const Letter> letters, Budget& budget)
+      : TableChart(grammar, letters, budget),
         rules_(rules),
         words_(length() / 64 + 1),
-        memory_(budget, row_table_bytes(form, length()), "the CYK table"),
-        matrix_of_(form.symbol_count()) {
+        memory_(budget, row_table_bytes(form(), length()), "the CYK table"),
+        matrix_of_(form().symbol_count()) {
     lay_out_matrix();
     add_matrix(SymbolId());
     for (Position start = length(); start-- > 0;) {
@@ -27,7 +26,11 @@ class RowChart final : public TableChart {
     return row(matrix(symbol), start)[word];
   }
 
-  std::uint64_t starts(SymbolId symbol, std::size_t word) const override { return matrix(symbol).bits[word]; }
+  void for_each_starting_symbol(std::size_t word, const StartsVisitor& visit) const override {
+    for (const Matrix& found : std::span(matrices_).subspan(1)) {
+      if (!form().is_terminal(found.symbol)) visit(found.symbol, found.bits[word]);
+    }
+  }
 
   void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
     if (node.start == node.end) {
@@ -35,10 +38,12 @@ class RowChart final : public TableChart {
       return;
     }
     const std::size_t full_size = edges.size() + std::min(limit, kAllEdges - edges.size());
-    for (const BinaryRuleId id : form().rules_of(node.symbol)) {
-      if (!may_derive(form().rule(id), node)) continue;
+    for (const LiveRule& rule : live_rules(node.symbol)) {
+      const std::uint64_t opens = rule.starts[node.start / 64] >> (node.start % 64);
+      const std::uint64_t closes = rule.ends[node.end / 64] >> (node.end % 64);
+      if ((opens & closes & 1) == 0) continue;
       if (edges.size() == full_size) return;
-      expand_rule(id, node, full_size, edges);
+      expand_rule(rule.id, node, full_size, edges);
     }
   }
 
@@ -50,6 +55,15 @@ class RowChart final : public TableChart {
     std::uint64_t* bits;  // the set of all its starts, the set of all its ends, and then the rows
     SymbolId symbol;
     std::uint64_t fresh = 0;  // ends, in the word being closed, whose consequences are yet to be drawn
+    mutable std::uint32_t first_live_rule = 0;
+    mutable std::uint32_t live_rule_count = 0;  // 0 until they are listed
+  };
+
+  // A rule whose first and last child each derive some part of the input, or are nullable.
+  struct LiveRule {
+    const std::uint64_t* starts;  // where a span of it may start
+    const std::uint64_t* ends;
+    BinaryRuleId id;
   };
 
   // A row has no words before the one that holds its start.
@@ -68,14 +82,28 @@ class RowChart final : public TableChart {
     return (matrix.bits[start / 64] >> (start % 64) & 1) != 0;
   }
 
-  // Most rules fail this, so it avoids branches that could not be predicted.
-  bool may_derive(const BinaryRule& rule, Node node) const {
-    if (rule.is_empty()) return false;
-    const SymbolId last = rule.is_pair() ? rule.right : rule.left;
-    const std::uint64_t opens = matrix(rule.left).bits[node.start / 64] >> (node.start % 64);
-    const std::uint64_t closes = matrix(last).bits[words_ + node.end / 64] >> (node.end % 64);
-    if (!rules_.has_nullable) return (opens & closes & 1) != 0;
-    return ((opens & 1) != 0 || form().is_nullable(rule.left)) && ((closes & 1) != 0 || form().is_nullable(last));
+  // Under a large grammar they are few of the head's rules, and serve all its nodes.
+  std::span<const LiveRule> live_rules(SymbolId head) const {
+    if (matrix_of_[head] == 0) return {};
+    const Matrix& own = matrix(head);
+    if (own.live_rule_count == 0) {
+      own.first_live_rule = static_cast<std::uint32_t>(live_rules_.size());
+      for (const BinaryRuleId id : form().rules_of(head)) {
+        const BinaryRule& rule = form().rule(id);
+        const SymbolId last = rule.is_pair() ? rule.right : rule.left;
+        if (rule.is_empty() || !is_live(rule.left) || !is_live(last)) continue;
+        live_rules_.push_back({bounds(rule.left), bounds(last) + words_, id});
+      }
+      own.live_rule_count = static_cast<std::uint32_t>(live_rules_.size()) - own.first_live_rule;
+    }
+    return std::span(live_rules_).subspan(own.first_live_rule, own.live_rule_count);
+  }
+
+  bool is_nullable(SymbolId symbol) const { return rules_.has_nullable && form().is_nullable(symbol); }
+  bool is_live(SymbolId symbol) const { return matrix_of_[symbol] != 0 || is_nullable(symbol); }
+  // The set of a child's starts, and after it that of its ends.
+  const std::uint64_t* bounds(SymbolId symbol) const {
+    return is_nullable(symbol) ? anywhere_.data() : matrix(symbol).bits;
   }
 
   std::uint32_t add_matrix(SymbolId symbol) {
@@ -163,6 +191,8 @@ class RowChart final : public TableChart {
   std::vector<Matrix> matrices_;
   std::vector<std::vector<std::uint64_t>> chunks_;
   std::span<std::uint64_t> unused_;
+  std::vector<std::uint64_t> anywhere_ = std::vector(rules_.has_nullable ? 2 * words_ : 0, ~std::uint64_t{0});
+  mutable std::vector<LiveRule> live_rules_;
 
   // While a row is filled.
   Position start_ = 0;
@@ -197,9 +227,9 @@ std::uint64_t row_table_bytes(const BinaryForm& form, std::size_t length) {
   return whole_bytes((rows * (rows / 16 + 13) + kBookkeepingBytes) * static_cast<double>(form.symbol_count() + 1));
 }
 
-std::unique_ptr<TableChart> fill_rows(const BinaryForm& form, const Alphabet& alphabet, const RowRules& rules,
+std::unique_ptr<TableChart> fill_rows(const TableGrammar& grammar, const RowRules& rules,
                                       std::span<const Letter> letters, Budget& budget) {
-  return std::make_unique<RowChart>(form, alphabet, rules, letters, budget);
+  return std::make_unique<RowChart>(grammar, rules, letters, budget);
 }
 
 }  // namespace cyk

@@ -27,7 +27,7 @@ struct RowRules {
 // At worst, when every symbol derives something.
 std::uint64_t row_table_bytes(const BinaryForm& form, std::size_t length);
 
-std::unique_ptr<TableChart> fill_rows(const BinaryForm& form, const Alphabet& alphabet, const RowRules& rules,
+std::unique_ptr<TableChart> fill_rows(const TableGrammar& grammar, const RowRules& rules,
                                       std::span<const Letter> letters, Budget& budget);
 
 }  // namespace cyk

@@ -13,13 +13,12 @@ namespace {
 
 class TileChart final : public TableChart {
  public:
-  TileChart(const BinaryForm& form, const Alphabet& alphabet, const TileGrammar& grammar,
-            std::span<const Letter> letters, Budget& budget)
-      : TableChart(form, alphabet, letters, budget),
-        grammar_(grammar),
+  TileChart(const TableGrammar& grammar, const TileGrammar& tiled, std::span<const Letter> letters, Budget& budget)
+      : TableChart(grammar, letters, budget),
+        tiled_(tiled),
         side_(length() / kTileSide + 1),
         threads_(side_ == 1 ? 1 : std::min(budget.threads(), side_)),
-        memory_(budget, tile_table_bytes(grammar, length(), threads_), "the CYK table"),
+        memory_(budget, tile_table_bytes(tiled, length(), threads_), "the CYK table"),
         blocks_(side_ * (side_ + 1) / 2) {
     std::atomic<std::size_t> filled = 0;
     fill_triangle(side_, threads_, [&](std::size_t row, std::size_t column) {
@@ -85,16 +84,16 @@ class TileChart final : public TableChart {
   static std::size_t block_index(std::size_t row, std::size_t column) { return column * (column + 1) / 2 + row; }
 
   const Tile* tile(SymbolId symbol, std::size_t row, std::size_t column) const {
-    return blocks_[block_index(row, column)][grammar_.matrix_of[symbol]].get();
+    return blocks_[block_index(row, column)][tiled_.matrix_of[symbol]].get();
   }
 
-  TileToken token(std::size_t position) const { return grammar_.matrices_of_letter[letters()[position]]; }
+  TileToken token(std::size_t position) const { return tiled_.matrices_of_letter[letters()[position]]; }
 
   TileBlock make_diagonal(std::size_t row) const {
     std::vector<TileToken> tokens;
     const std::size_t last = std::min<std::size_t>(length(), (row + 1) * kTileSide - 1);
     for (std::size_t position = row * kTileSide; position < last; ++position) tokens.push_back(token(position));
-    return fill_diagonal_block(grammar_.rules, tokens, budget());
+    return fill_diagonal_block(tiled_.rules, tokens, budget());
   }
 
   TileBlock make_block(std::size_t row, std::size_t column) const {
@@ -105,10 +104,10 @@ class TileChart final : public TableChart {
       below.push_back(&blocks_[block_index(middle + 1, column)]);
     }
     const TileToken corner = column == row + 1 ? token(column * kTileSide - 1) : TileToken();
-    return fill_block(grammar_.rules, {left, below, corner}, budget());
+    return fill_block(tiled_.rules, {left, below, corner}, budget());
   }
 
-  const TileGrammar& grammar_;
+  const TileGrammar& tiled_;
   std::size_t side_;  // in blocks
   std::size_t threads_;
   Reservation memory_;
@@ -168,9 +167,9 @@ std::uint64_t tile_table_bytes(const TileGrammar& grammar, std::size_t length, s
                      matrices * (side * kDiagonalTileBytes + static_cast<double>(threads) * kTileWorkBytes));
 }
 
-std::unique_ptr<TableChart> fill_tiles(const BinaryForm& form, const Alphabet& alphabet, const TileGrammar& grammar,
+std::unique_ptr<TableChart> fill_tiles(const TableGrammar& grammar, const TileGrammar& tiled,
                                        std::span<const Letter> letters, Budget& budget) {
-  return std::make_unique<TileChart>(form, alphabet, grammar, letters, budget);
+  return std::make_unique<TileChart>(grammar, tiled, letters, budget);
 }
 
 }  // namespace cyk

@@ -25,7 +25,7 @@ struct TileGrammar {
 // At worst, when no row repeats.
 std::uint64_t tile_table_bytes(const TileGrammar& grammar, std::size_t length, std::size_t threads);
 
-std::unique_ptr<TableChart> fill_tiles(const BinaryForm& form, const Alphabet& alphabet, const TileGrammar& grammar,
+std::unique_ptr<TableChart> fill_tiles(const TableGrammar& grammar, const TileGrammar& tiled,
                                        std::span<const Letter> letters, Budget& budget);
 
 }  // namespace cyk
