@@ -150,7 +150,7 @@ std::vector<Posterior> Parser::posteriors(const Input& input) const {
   return ask(*data_, input, [](const cyk::Parser& parser, const cyk::Input& tokens, Budget& budget) {
     std::vector<Posterior> posteriors;
     for (const SpanPosterior& span : parser.weighted(budget).score_with_spans(tokens, 0, budget).spans) {
-      posteriors.push_back({parser.grammar().name(span.symbol), span.start, span.end, span.posterior});
+      posteriors.push_back({std::string(span.label), span.start, span.end, span.posterior});
     }
     return posteriors;
   });

@@ -36,7 +36,7 @@ class ScoreReport {
     if (has_spans_) {
       json.key("spans").begin_array();
       for (const SpanPosterior& span : score_.spans) {
-        json.begin_object().field("symbol", grammar_.name(span.symbol)).field("start", span.start);
+        json.begin_object().field("symbol", span.label).field("start", span.start);
         json.field("end", span.end).field("posterior", span.posterior).end_object();
       }
       json.end_array();
@@ -79,8 +79,8 @@ class ScoreReport {
   Grid span_grid() const {
     Grid grid{{"Symbol", "Start", "End", "Posterior", "Text"}};
     for (const SpanPosterior& span : score_.spans) {
-      grid.rows.push_back({nonterminal(grammar_.name(span.symbol)), Text(std::to_string(span.start)),
-                           Text(std::to_string(span.end)), Text(six_decimals(span.posterior)), span_text(span)});
+      grid.rows.push_back({nonterminal(span.label), Text(std::to_string(span.start)), Text(std::to_string(span.end)),
+                           Text(six_decimals(span.posterior)), span_text(span)});
     }
     return grid;
   }
@@ -132,7 +132,7 @@ Command score_command() {
       .description =
           "It sums the weights of all the trees exactly, even if they are infinitely many. Logarithms are natural, "
           "and a rejected input has -inf.",
-      .options = {{"spans", flag, "", "Add the posterior probability of each symbol over each span"},
+      .options = {{"spans", flag, "", "Add the posterior probability of each label over each span"},
                   {"min-posterior", number, "P", "Leave out the spans less likely than P; 0.0001 by default"},
                   {"prefixes", flag, "", "Add each token's prefix probability and surprisal"}},
       .formats = kDocumentFormats,

@@ -10,8 +10,9 @@ namespace {
 // Scores that differ by this share of their size differ only by rounding.
 constexpr double kTieShare = 1e-14;
 constexpr double kWidestTie = 1e-9;
-// The first dozens of trees seldom need an edge that loses more.
-constexpr double kLikelySlack = 3;
+// A node that needs another edge fetches those that lose up to this many times as much, and this much more.
+constexpr double kSlackGrowth = 1.25;
+constexpr double kSlackStep = 0.25;
 constexpr double kAnySlack = kDiverges;
 // With a cycle whose logarithm is above this, rounding might make best edges go round it.
 constexpr double kNearlyFreeCycle = -0.01;
@@ -57,15 +58,19 @@ NodeId BestTrees::number(Node node) {
 // Most nodes are only ever asked for their best few edges, so the others are fetched later. Ranks stay as they were.
 void BestTrees::expand(NodeId id, double slack) {
   Choices& choices = choices_[id];
-  if (choices.slack >= slack) return;
-  const Edge best = choices.ranked > 0 ? edges_of(id).front().edge : Edge();
+  if (choices.missing == kLogZero) return;
+  const std::span<const ScoredEdge> known = edges_of(id).first(choices.ranked);
+  std::vector<ScoredEdge> ranked(known.begin(), known.end());
   choices.first = edges_.size();
-  choices.slack = forest_.expand(choices.node, slack, edges_) ? slack : kAnySlack;
+  edges_.insert(edges_.end(), ranked.begin(), ranked.end());
+  choices.missing = forest_.expand(choices.node, slack, edges_);
+  std::ranges::sort(ranked, is_earlier_edge, &ScoredEdge::edge);
+  const auto repeats =
+      std::ranges::remove_if(std::span(edges_).subspan(choices.first + choices.ranked), [&](const ScoredEdge& edge) {
+        return std::ranges::binary_search(ranked, edge.edge, is_earlier_edge, &ScoredEdge::edge);
+      });
+  edges_.resize(edges_.size() - repeats.size());
   choices.count = static_cast<std::uint32_t>(edges_.size() - choices.first);
-  if (choices.ranked > 0) {
-    const std::span<ScoredEdge> edges = edges_of(id);
-    put_first(id, static_cast<std::size_t>(std::ranges::find(edges, best, &ScoredEdge::edge) - edges.begin()));
-  }
   account();
 }
 
@@ -153,14 +158,16 @@ void BestTrees::put_first(NodeId id, std::size_t index) {
   choices_[id].ranked = 1;
 }
 
+// A lower bound, if that edge is not fetched yet.
+double BestTrees::loss_of(DetourId earlier, NodeId node, std::uint32_t rank) {
+  const double score = rank < choices_[node].count ? ranked_edge(node, rank).score : choices_[node].missing;
+  return std::max(edges_of(node).front().score - score, 0.0) + (earlier.valid() ? detours_[earlier].loss : 0);
+}
+
 void BestTrees::offer(DetourId earlier, std::uint32_t step, NodeId node, std::uint32_t rank) {
-  expand(node, kLikelySlack);
-  const Choices& choices = choices_[node];
-  const double best = ranked_edge(node, 0).score;
-  const double own = rank < choices.count ? std::max(best - ranked_edge(node, rank).score, 0.0) : kAnySlack;
-  if (std::min(own, choices.slack) == kAnySlack) return;
-  const double loss = std::min(own, choices.slack) + (earlier.valid() ? detours_[earlier].loss : 0);
-  queue_.emplace(loss, detours_.add({loss, earlier, step, node, rank, own >= choices.slack}));
+  const double loss = loss_of(earlier, node, rank);
+  if (loss != kDiverges)
+    queue_.emplace(loss, detours_.add({loss, earlier, step, node, rank, rank >= choices_[node].count}));
 }
 
 bool BestTrees::take_next_detour() {
@@ -172,7 +179,11 @@ bool BestTrees::take_next_detour() {
       current_ = id;
       return true;
     }
-    expand(detour.node, kAnySlack);
+    // Another detour may have fetched more since.
+    if (detour.rank >= choices_[detour.node].count &&
+        loss_of(detour.earlier, detour.node, detour.rank) <= detour.loss) {
+      expand(detour.node, kSlackGrowth * loss_of({}, detour.node, detour.rank) + kSlackStep);
+    }
     offer(detour.earlier, detour.step, detour.node, detour.rank);
   }
   return false;

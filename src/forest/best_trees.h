@@ -30,7 +30,7 @@ class BestTrees {
     std::size_t first = 0;
     std::uint32_t count = 0;
     std::uint32_t ranked = 0;
-    double slack = kLogZero;  // edges that lose more than this may be missing
+    double missing = kDiverges;  // no edge that is not fetched yet scores more
   };
 
   // A tree, as the tree before its last detour and that detour.
@@ -52,6 +52,7 @@ class BestTrees {
   void choose_best_edge(NodeId id);
   void choose_without_cycles(Node node, ComponentId component);
   void put_first(NodeId id, std::size_t index);
+  double loss_of(DetourId earlier, NodeId node, std::uint32_t rank);
   void offer(DetourId earlier, std::uint32_t step, NodeId node, std::uint32_t rank);
   void offer_successors();
   bool take_next_detour();

@@ -22,8 +22,8 @@ class ScoredForest {
 
   virtual Node root() const = 0;
   // Appends the edges of a node of some whole parse, in any order. It may leave out those whose score is more than
-  // `slack` below the best, and says whether it might have.
-  virtual bool expand(Node node, double slack, std::vector<ScoredEdge>& edges) = 0;
+  // `slack` below the best. Returns a bound on those, which no edge appended is below; kLogZero if there are none.
+  virtual double expand(Node node, double slack, std::vector<ScoredEdge>& edges) = 0;
 };
 
 // Nodes over spans that are not empty, and how often a tree is expected to have each.
@@ -32,16 +32,18 @@ class ExpectedNodes {
   struct Entry {
     Node node;
     double count;
+    double log_inside;  // up to a term that the nodes of one span share
   };
 
   // It keeps those that are expected at least `least_count` times.
   ExpectedNodes(double least_count, Budget& budget) : least_count_(least_count), memory_(budget, 0, "the spans") {}
 
-  void add(Node node, double count) {
-    if (count < least_count_) return;
+  bool wants(double count) const { return count >= least_count_; }
+  void add(const Entry& entry) {
+    if (!wants(entry.count)) return;
     // Room to grow, and for one copy.
     if (entries_.size() == entries_.capacity()) memory_.resize(4 * entries_.size() * sizeof(Entry));
-    entries_.push_back({node, count});
+    entries_.push_back(entry);
   }
   std::span<const Entry> nodes() const { return entries_; }
 

@@ -96,7 +96,7 @@ class ScoredChart final : public ScoredForest {
 
   Node root() const override { return chart_.root(); }
 
-  bool expand(Node node, double /*slack*/, std::vector<ScoredEdge>& edges) override {
+  double expand(Node node, double /*slack*/, std::vector<ScoredEdge>& edges) override {
     plain_edges_.clear();
     chart_.expand(node, Chart::kAllEdges, plain_edges_);
     for (const Edge edge : plain_edges_) {
@@ -105,7 +105,7 @@ class ScoredChart final : public ScoredForest {
       const double right = best_[best_.find(right_child(rule, node, edge))];
       edges.push_back({edge, weights_.rule(edge.rule) + left + right});
     }
-    return false;
+    return kLogZero;
   }
 
  private:
@@ -147,7 +147,7 @@ class ForestOutsidePass {
     const Node node = inside_.node(id);
     if (outside == kLogZero || inside_[id] == kLogZero) return;
     if (expectations_.nodes != nullptr && node.start < node.end && !form_.is_prefix(node.symbol)) {
-      expectations_.nodes->add(node, std::exp(outside + inside_[id]));
+      expectations_.nodes->add({node, std::exp(outside + inside_[id]), inside_[id]});
     }
     edges_.clear();
     chart_.expand(node, Chart::kAllEdges, edges_);

@@ -17,12 +17,17 @@ namespace cyk::kernels::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A row is wide vectors, and then perhaps one narrow one.
-constexpr hn::CappedTag<double, kBlockLanes> kWide;
-constexpr hn::CappedTag<double, kLaneStep> kNarrow;
-constexpr std::uint32_t kWideLanes = hn::MaxLanes(kWide);
+// The widest vector that fits in so many lanes.
+template <class Value, std::uint32_t kLanes>
+using TagWithin = hn::CappedTag<Value, std::bit_floor(std::min<std::size_t>(kLanes, kBlockBytes / sizeof(Value)))>;
 
-// sum + left × right, in each lane.
+// sum + left × right, in each lane. No lane is ever NaN, for which Max differs from one target to the next: a grammar
+// with an infinite weight gets no chart, and plain weights that overflow are thrown away.
+template <class Vector>
+HWY_INLINE Vector multiply_add(BoundSemiring, Vector left, Vector right, Vector sum) {
+  return hn::Max(hn::SaturatedAdd(left, right), sum);
+}
+
 template <class Vector>
 HWY_INLINE Vector multiply_add(ViterbiSemiring, Vector left, Vector right, Vector sum) {
   return hn::Max(hn::Add(left, right), sum);
@@ -46,8 +51,8 @@ HWY_NOINLINE Vector multiply_add(LogSemiring, Vector left, Vector right, Vector 
   return hn::Add(high, hn::IfThenElseZero(matters, hn::Log1p(tag, hn::Exp(tag, gap))));
 }
 
-template <class Semiring, class Tag>
-HWY_INLINE void add_vector(Tag tag, const double* HWY_RESTRICT row, double factor, double* HWY_RESTRICT sum) {
+template <class Semiring, class Tag, class Value>
+HWY_INLINE void add_vector(Tag tag, const Value* HWY_RESTRICT row, Value factor, Value* HWY_RESTRICT sum) {
   hn::StoreU(multiply_add(Semiring(), hn::LoadU(tag, row), hn::Set(tag, factor), hn::LoadU(tag, sum)), tag, sum);
 }
 
@@ -59,52 +64,78 @@ HWY_INLINE std::uint32_t lowest_bit(std::uint64_t word) {
 HWY_INLINE std::uint64_t below_lowest(std::uint64_t word) { return ~word & (word - 1); }
 
 // The rows of 64 neighbouring symbols.
+template <class Value>
 struct RowsOfWord {
   RowsOfWord() = default;
-  HWY_INLINE RowsOfWord(const PackedRows& rows, std::size_t word)
+  HWY_INLINE RowsOfWord(const PackedRows<Value>& rows, std::size_t word)
       : live(rows.live[word]), first(rows.rows + std::size_t{rows.ranks[word]} * rows.width) {}
 
-  HWY_INLINE double* row(std::uint32_t bit, std::size_t width) const {
+  HWY_INLINE Value* row(std::uint32_t bit, std::size_t width) const {
     return first + hwy::PopCount(live & ((std::uint64_t{1} << bit) - 1)) * width;
   }
 
   std::uint64_t live = 0;
-  double* first = nullptr;
+  Value* first = nullptr;
 };
 
-// The ranges of a chunk's rules whose left children are live. Live neighbours make one range, which saves branches.
-class LiveRules {
+// The blocks that have a live left child. No branch could predict which, so they are tested 64 at a time without one.
+class LiveWords {
  public:
-  HWY_INLINE LiveRules(const RuleChunk& chunk, const RuleContext& context)
-      : next_block_(chunk.left_children.data()),
-        end_block_(next_block_ + chunk.left_children.size()),
-        left_(context.left),
-        first_rule_(context.first_rule) {}
+  HWY_INLINE LiveWords(std::span<const LeftChildren> blocks, const std::uint64_t* live) : rest_(blocks), live_(live) {}
 
   HWY_INLINE bool next() {
     while (found_ == 0) {
-      if (next_block_ == end_block_) return false;
-      found_ = next_block_->mask & left_.live[next_block_->word];
-      ++next_block_;
+      if (rest_.empty()) return false;
+      tested_ = rest_.data();
+      const std::size_t count = std::min<std::size_t>(rest_.size(), 64);
+      for (std::size_t i = count; i-- > 0;) {
+        found_ = 2 * found_ + ((tested_[i].mask & live_[tested_[i].word]) != 0 ? 1 : 0);
+      }
+      rest_ = rest_.subspan(count);
     }
-    const LeftChildren& block = next_block_[-1];
+    block = tested_ + lowest_bit(found_);
+    found_ &= found_ - 1;
+    return true;
+  }
+
+  const LeftChildren* block = nullptr;
+
+ private:
+  std::span<const LeftChildren> rest_;
+  const std::uint64_t* live_;
+  const LeftChildren* tested_ = nullptr;
+  std::uint64_t found_ = 0;
+};
+
+// The ranges of a chunk's rules whose left children are live. Live neighbours make one range, which saves branches.
+template <class Value>
+class LiveRules {
+ public:
+  HWY_INLINE LiveRules(const RuleChunk& chunk, const RuleContext<Value>& context)
+      : words_(chunk.left_children, context.left.live), left_(context.left), first_rule_(context.first_rule) {}
+
+  HWY_INLINE bool next() {
+    if (found_ == 0) {
+      if (!words_.next()) return false;
+      found_ = words_.block->mask & left_.live[words_.block->word];
+      rows = RowsOfWord<Value>(left_, words_.block->word);
+    }
+    const LeftChildren& block = *words_.block;
     const std::uint64_t before = below_lowest(found_);
     const std::uint64_t through = below_lowest(block.mask & ~found_ & ~before);
     begin = first_rule_[block.first + hwy::PopCount(block.mask & before)];
     end = first_rule_[block.first + hwy::PopCount(block.mask & through)];
     found_ &= ~through;
-    rows = RowsOfWord(left_, block.word);
     return true;
   }
 
   std::size_t begin = 0;
   std::size_t end = 0;
-  RowsOfWord rows;
+  RowsOfWord<Value> rows;
 
  private:
-  const LeftChildren* next_block_;
-  const LeftChildren* end_block_;
-  const PackedRows& left_;
+  LiveWords words_;
+  const PackedRows<Value>& left_;
   const std::uint32_t* first_rule_;
   std::uint64_t found_ = 0;
 };

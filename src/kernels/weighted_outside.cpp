@@ -1,4 +1,4 @@
-// The reverses of the loops in weighted_rows.cpp, for the outside pass.
+// The reverses of the loops in weighted_rows-inl.h, for the outside pass.
 #include "kernels/weighted_rows.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -10,6 +10,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace cyk::kernels::HWY_NAMESPACE {
 namespace {
+
+constexpr std::uint32_t kBlockLanes = RowShape<RealSemiring>::kBlockLanes;
+constexpr std::uint32_t kLaneStep = RowShape<RealSemiring>::kLaneStep;
+// A row is wide vectors, and then perhaps one narrow one.
+constexpr TagWithin<double, kBlockLanes> kWide;
+constexpr TagWithin<double, kLaneStep> kNarrow;
+constexpr std::uint32_t kWideLanes = hn::MaxLanes(kWide);
 
 template <class Tag>
 HWY_INLINE double sum_lanes(RealSemiring, Tag tag, hn::Vec<Tag> lanes) {
@@ -65,16 +72,16 @@ class RowsBack {
 };
 
 template <class Semiring>
-void advance_back(const WeightedCell& cell, const WaitingList* waiting, std::uint32_t width,
+void advance_back(const WeightedCell<double>& cell, const WaitingList<double>* waiting, std::uint32_t width,
                   const double* const* outside, std::size_t shadow) {
   for (std::uint32_t i = 0; i < cell.size; ++i) {
-    const WaitingList list = waiting[cell.symbols[i]];
+    const WaitingList<double> list = waiting[cell.symbols[i]];
     if (list.empty()) continue;
     RowsBack<Semiring> rows(width, cell.values[i], shadow);
     for (std::size_t j = 0; j < list.head_count; ++j) {
       if (const double* const given = outside[list.heads[j]]) rows.pass(list.rows + j * width, given);
     }
-    for (const WaitingPrefix prefix : std::span(list.prefixes, list.prefix_count)) {
+    for (const WaitingPrefix<double> prefix : std::span(list.prefixes, list.prefix_count)) {
       if (const double* const given = outside[prefix.head]) rows.pass(prefix.row, given);
     }
     cell.values[i + shadow] = Semiring::plus(cell.values[i + shadow], rows.total());
@@ -82,7 +89,8 @@ void advance_back(const WeightedCell& cell, const WaitingList* waiting, std::uin
 }
 
 template <class Semiring>
-void close_back(const WeightedCell& cell, const ClosureBlocks& closure, double* dense, std::size_t shadow) {
+void close_back(const WeightedCell<double>& cell, const ClosureBlocks<double>& closure, double* dense,
+                std::size_t shadow) {
   for (std::uint32_t i = 0; i < cell.size; ++i) dense[cell.symbols[i]] = cell.values[i + shadow];
   for (std::uint32_t i = 0; i < cell.size; ++i) {
     auto sum = hn::Set(kWide, Semiring::kZero);
@@ -99,16 +107,15 @@ void close_back(const WeightedCell& cell, const ClosureBlocks& closure, double* 
 }
 
 template <class Semiring>
-void expect_back(const RightChildRules& rules, const RuleContext& given_context, const double* const* outside,
+void expect_back(const RightChildRules& rules, const RuleContext<double>& given_context, const double* const* outside,
                  std::size_t shadow, double* gradient) {
   const std::uint32_t width = given_context.left.width;
-  const RuleContext context = given_context;
+  const RuleContext<double> context = given_context;
   for (const RuleChunk chunk : rules.chunks) {
-    for (LiveRules live(chunk, context); live.next();) {
+    for (LiveRules<double> live(chunk, context); live.next();) {
       for (std::size_t i = live.begin; i != live.end; ++i) {
         RowsBack<Semiring> rows(width, context.weights[i], shadow);
-        rows.pass(live.rows.row(context.rules[i] / kChunkHeads, width),
-                  outside[chunk.heads[context.rules[i] % kChunkHeads]]);
+        rows.pass(live.rows.row(context.rules[i].left, width), outside[chunk.heads[context.rules[i].head]]);
         gradient[i] = Semiring::plus(gradient[i], rows.total());
       }
     }

@@ -9,39 +9,63 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
-#include "semiring/semirings.h"
+#include "semiring/bound_semiring.h"
 
 namespace cyk::kernels {
 
-// The width of a row is a multiple of the first, and at most the second.
-constexpr std::uint32_t kLaneStep = 4;
-constexpr std::uint32_t kMaxLanes = 32;
-// The widest vector.
-constexpr std::uint32_t kBlockLanes = 8;
-// The heads that one word can mark.
+// Of the widest vector, and of a cache line.
+constexpr std::uint32_t kBlockBytes = 64;
+// The groups of heads that one word can mark.
 constexpr std::uint32_t kChunkHeads = 64;
+constexpr std::uint32_t kMaxLanes = 32;
 
 constexpr std::uint32_t round_up(std::uint32_t count, std::uint32_t step) { return (count + step - 1) / step * step; }
 
+// Bounds for a grammar whose neighbouring heads have much the same rules, as latent subsymbols do. Its rows are so
+// short that one vector holds those of a whole group.
+struct GroupedBoundSemiring : BoundSemiring {};
+
+template <class Semiring>
+struct RowShape {
+  static constexpr std::uint32_t kBlockLanes = kBlockBytes / sizeof(ValueOf<Semiring>);
+  // The consecutive heads that each rule is applied to at once.
+  static constexpr std::uint32_t kGroup = std::is_same_v<Semiring, GroupedBoundSemiring> ? 4 : 1;
+  // The lanes of the longest row.
+  static constexpr std::uint32_t kStripWidth = kMaxLanes / kGroup;
+  // Every width is a multiple of it.
+  static constexpr std::uint32_t kLaneStep = kIsBound<Semiring> ? 8 : 4;
+
+  // The room that a row of so many lanes takes: in the chart, and while it is summed.
+  static constexpr std::uint32_t width(std::uint32_t lanes) {
+    return kIsBound<Semiring> ? std::bit_ceil(round_up(lanes, kLaneStep)) : round_up(lanes, kLaneStep);
+  }
+  static constexpr std::uint32_t stride(std::uint32_t lanes) {
+    return kIsBound<Semiring> ? width(lanes) : round_up(lanes, kBlockLanes);
+  }
+};
+
 // The symbols that derive one span, and their weights.
+template <class Value>
 struct WeightedCell {
   std::uint32_t* symbols = nullptr;
-  double* values = nullptr;
+  Value* values = nullptr;
   std::uint32_t size = 0;
   std::uint64_t* members = nullptr;  // the symbols again, as a bit set, once the cell is closed
 };
 
 // The rows of the symbols that are live at one end position, packed in the order of the symbols.
+template <class Value>
 struct PackedRows {
   const std::uint64_t* live = nullptr;   // a bit for each symbol
   const std::uint32_t* ranks = nullptr;  // the number of live symbols before each word of `live`
-  double* rows = nullptr;
+  Value* rows = nullptr;
   std::uint32_t width = 0;
 
   // Null if `symbol` is not live.
-  double* find(std::uint32_t symbol) const {
+  Value* find(std::uint32_t symbol) const {
     const std::uint64_t word = live[symbol / 64];
     const std::uint64_t bit = std::uint64_t{1} << (symbol % 64);
     if ((word & bit) == 0) return nullptr;
@@ -50,22 +74,25 @@ struct PackedRows {
 };
 
 // A prefix symbol has one rule, of weight one, so it waits with its left child's own row.
+template <class Value>
 struct WaitingPrefix {
-  double* row;
+  Value* row;
   std::uint32_t head;
 };
 
 // What waits at one position for one right child. Each head has a row: the sum over its rules of the rule's weight
-// times the left child's row.
+// times the left child's row. A group of heads is listed by its first, and has consecutive rows.
+template <class Value>
 struct WaitingList {
-  double* rows = nullptr;
+  Value* rows = nullptr;
   std::uint32_t* heads = nullptr;
-  WaitingPrefix* prefixes = nullptr;
+  WaitingPrefix<Value>* prefixes = nullptr;
   std::uint32_t head_count = 0;
   std::uint32_t prefix_count = 0;
 
   bool empty() const { return head_count + prefix_count == 0; }
 
+  // Only for heads in groups of one.
   template <class Visit>
   void for_each(std::uint32_t width, Visit visit) const {
     for (std::uint32_t i = 0; i < head_count; ++i) visit(heads[i], rows + std::size_t{i} * width);
@@ -74,13 +101,15 @@ struct WaitingList {
 };
 
 // Sums rows by symbol. Between columns every row is zero and every flag is clear.
+template <class Value>
 struct RowAccumulator {
-  double* rows = nullptr;
+  Value* rows = nullptr;
   std::uint8_t* flags = nullptr;  // whether a row was touched; a multiple of 64 of them
-  std::uint32_t stride = 0;       // the width, rounded up to kBlockLanes
+  std::uint32_t stride = 0;
 
-  double* touch(std::uint32_t symbol) const {
-    flags[symbol] = 1;
+  template <std::size_t kRows = 1>
+  Value* touch(std::uint32_t symbol) const {
+    std::memset(flags + symbol, 1, kRows);
     return rows + std::size_t{symbol} * stride;
   }
 };
@@ -92,7 +121,7 @@ struct LeftChildren {
   std::uint32_t first;
 };
 
-// The rules of one right child and up to kChunkHeads heads, sorted by left child.
+// The rules of one right child and up to kChunkHeads groups of heads, sorted by left child.
 struct RuleChunk {
   std::span<const LeftChildren> left_children;
   const std::uint32_t* heads;
@@ -105,74 +134,92 @@ struct RightChildRules {
   std::uint32_t prefix_count = 0;
 };
 
+struct RulePlace {
+  std::uint8_t left;  // its bit in its word
+  std::uint8_t head;  // its number in its chunk
+};
+
 // What the rules of every right child are applied with, at one position.
+template <class Value>
 struct RuleContext {
   const std::uint32_t* first_rule;  // by the number of a chunk's left child, and one more
-  const std::uint32_t* rules;       // the left child's bit times kChunkHeads, plus the head's number in its chunk
-  const std::uint32_t* prefixes;    // by the number of a prefix's left child
-  const double* weights;
-  PackedRows left;
+  const RulePlace* rules;
+  const std::uint32_t* prefixes;  // by the number of a prefix's left child
+  const Value* weights;           // for each rule, one for each head of its group
+  PackedRows<Value> left;
 };
 
 // The total weight of the unit steps from ancestors down to children, in blocks of one child and kBlockLanes ancestors.
+template <class Value>
 struct ClosureBlocks {
   const std::uint32_t* first_block;  // for each key, and one more
   const std::uint32_t* others;       // for each block, its first ancestor or its child: the one that is not the key
-  const double* weights;
+  const Value* weights;
   std::uint32_t key_count;
 };
 
 // The loops over rows of one width.
+template <class Value>
 struct RowKernels {
   // Adds to `sums`, for each symbol of `cell`, its weight times each row that waits for it. `sums` may be wider.
-  void (*advance)(const WeightedCell& cell, const WaitingList* waiting, RowAccumulator sums);
+  void (*advance)(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, RowAccumulator<Value> sums);
 
   // Empties the rows of `sums` that are in the bit set `touched`. Those also in `live` go to consecutive rows at
   // `target`.
-  void (*drain)(RowAccumulator sums, std::span<const std::uint64_t> touched, const std::uint64_t* live, double* target);
+  void (*drain)(RowAccumulator<Value> sums, std::span<const std::uint64_t> touched, const std::uint64_t* live,
+                Value* target);
 
-  // Fills `list`, whose arrays have room for all of `rules`. `zeros` is kChunkHeads rows of zeros, before and after.
-  void (*expect)(const RightChildRules& rules, const RuleContext& context, double* zeros, WaitingList& list);
+  // Fills `list`, whose arrays have room for all of `rules`. `zeros` is kChunkHeads × kMaxLanes zeros, before and
+  // after.
+  void (*expect)(const RightChildRules& rules, const RuleContext<Value>& context, Value* zeros,
+                 WaitingList<Value>& list);
 };
 
+template <class Semiring>
 struct WeightedKernels {
-  std::array<RowKernels, kMaxLanes / kLaneStep> by_width;
+  using Value = ValueOf<Semiring>;
+  using Shape = RowShape<Semiring>;
+
+  std::array<RowKernels<Value>, Shape::kStripWidth / Shape::kLaneStep> by_width;
 
   // Turns flags into a bit set.
   void (*read_flags)(const std::uint8_t* flags, std::span<std::uint64_t> words);
 
   // Lists in `cell` what one lane of `sums` holds for the first `symbol_count` symbols, if they are in `wanted`.
-  void (*gather)(RowAccumulator sums, std::uint32_t lane, std::uint32_t symbol_count, const std::uint64_t* wanted,
-                 WeightedCell& cell);
+  void (*gather)(RowAccumulator<Value> sums, std::uint32_t lane, std::uint32_t symbol_count,
+                 const std::uint64_t* wanted, WeightedCell<Value>& cell);
 
   // These close `cell` under unit steps, in place, keeping the symbols in `wanted`. `dense` is twice `symbol_count`
   // zeros, each rounded up to kBlockLanes, before and after. The first costs what the cell's symbols lead to. The
   // second costs all the blocks, but far less for each; symbols past its last ancestor keep their weights.
-  using Close = void(WeightedCell& cell, const ClosureBlocks& closure, std::uint32_t symbol_count,
-                     const std::uint64_t* wanted, double* dense);
+  using Close = void(WeightedCell<Value>& cell, const ClosureBlocks<Value>& closure, std::uint32_t symbol_count,
+                     const std::uint64_t* wanted, Value* dense);
   Close* close_by_child;
   Close* close_by_ancestor;
 
-  const RowKernels& rows(std::uint32_t width) const { return by_width[width / kLaneStep - 1]; }
+  const RowKernels<Value>& rows(std::uint32_t width) const { return by_width[width / Shape::kLaneStep - 1]; }
 };
 
 // `outside[head]` points to the outside weights of what the forward loop added to `head`, or is null for none.
 struct OutsideKernels {
-  void (*advance)(const WeightedCell& cell, const WaitingList* waiting, std::uint32_t width,
+  void (*advance)(const WeightedCell<double>& cell, const WaitingList<double>* waiting, std::uint32_t width,
                   const double* const* outside, std::size_t shadow);
 
   // Turns the shadow of `cell` from the weights after unit steps into those before.
-  void (*close)(const WeightedCell& cell, const ClosureBlocks& by_child, double* dense, std::size_t shadow);
+  void (*close)(const WeightedCell<double>& cell, const ClosureBlocks<double>& by_child, double* dense,
+                std::size_t shadow);
 
   // Also adds to `gradient` the derivative by each rule's weight.
-  void (*expect)(const RightChildRules& rules, const RuleContext& context, const double* const* outside,
+  void (*expect)(const RightChildRules& rules, const RuleContext<double>& context, const double* const* outside,
                  std::size_t shadow, double* gradient);
 };
 
 // The loops for this processor.
-const WeightedKernels& weighted_kernels(ViterbiSemiring);
-const WeightedKernels& weighted_kernels(RealSemiring);
-const WeightedKernels& weighted_kernels(LogSemiring);
+const WeightedKernels<BoundSemiring>& weighted_kernels(BoundSemiring);
+const WeightedKernels<GroupedBoundSemiring>& weighted_kernels(GroupedBoundSemiring);
+const WeightedKernels<ViterbiSemiring>& weighted_kernels(ViterbiSemiring);
+const WeightedKernels<RealSemiring>& weighted_kernels(RealSemiring);
+const WeightedKernels<LogSemiring>& weighted_kernels(LogSemiring);
 const OutsideKernels& outside_kernels(RealSemiring);
 const OutsideKernels& outside_kernels(LogSemiring);
 

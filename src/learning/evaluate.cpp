@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::array<std::string_view, 5> kPunctuationTags{",", ":", "``", "''", "."};
 
+bool is_punctuation(std::string_view label) { return std::ranges::count(kPunctuationTags, label) > 0; }
+
+std::string_view as_scored(std::string_view label) { return label == "PRT" ? "ADVP" : label; }
+
 struct TaggedLeaf {
   std::string_view word;
   std::string_view tag;  // empty if the word has siblings
@@ -27,7 +31,8 @@ std::vector<TaggedLeaf> leaves_of(const TreebankTree& tree) {
   std::vector<TaggedLeaf> leaves;
   for (std::size_t i = 1; i < tree.nodes.size(); ++i) {
     const TreebankTree::Node& node = tree.nodes[i];
-    if (node.is_word) leaves.push_back({node.label, tree.is_tag(i - 1) ? tree.nodes[i - 1].label : "", node.offset});
+    if (node.is_word)
+      leaves.push_back({node.label, tree.is_tag(i - 1) ? tree.nodes[i - 1].full_label : "", node.offset});
   }
   return leaves;
 }
@@ -40,7 +45,7 @@ std::vector<Bracket> brackets_of(const TreebankTree& tree, const std::vector<std
     const std::uint32_t start = scored_before[node.first_word];
     const std::uint32_t end = scored_before[node.end_word];
     if (node.is_word || tree.is_tag(i) || tree.is_wrapper(i) || start == end) continue;
-    brackets.emplace_back(start, end, node.label == "PRT" ? "ADVP" : node.label);
+    if (node.label != "TOP" && !is_punctuation(node.label)) brackets.emplace_back(start, end, as_scored(node.label));
   }
   std::ranges::sort(brackets);
   return brackets;
@@ -97,9 +102,9 @@ class Evaluator {
     BracketCounts counts{.sentences = 1};
     std::vector<std::uint32_t> scored_before{0};
     for (std::size_t i = 0; i < gold_leaves.size(); ++i) {
-      if (std::ranges::count(kPunctuationTags, gold_leaves[i].tag) == 0) {
+      if (!is_punctuation(gold_leaves[i].tag)) {
         ++counts.words;
-        if (gold_leaves[i].tag == test_leaves[i].tag) ++counts.right_tags;
+        if (as_scored(gold_leaves[i].tag) == as_scored(test_leaves[i].tag)) ++counts.right_tags;
       }
       scored_before.push_back(static_cast<std::uint32_t>(counts.words));
     }

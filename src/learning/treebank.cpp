@@ -66,12 +66,13 @@ std::string_view TreebankReader::read_atom() {
 void TreebankReader::open_node(TreebankTree& tree) {
   const std::size_t offset = at_;
   at_ = find_space(source_.text, at_ + 1, false);
-  const std::string_view label = without_function_tags(read_atom());
+  const std::string_view full_label = read_atom();
+  const std::string_view label = without_function_tags(full_label);
   if (label.empty() && !open_.empty() && !tree.nodes[open_.back()].label.empty()) {
     fail(offset, "this bracket has no label; a ')' may be missing before it, and a bracket that is a word is -LRB-");
   }
   open_.push_back(static_cast<std::uint32_t>(tree.nodes.size()));
-  tree.nodes.push_back({.label = label, .first_word = words_, .offset = offset});
+  tree.nodes.push_back({.label = label, .first_word = words_, .offset = offset, .full_label = full_label});
 }
 
 void TreebankReader::close_node(TreebankTree& tree) {

@@ -18,7 +18,8 @@ struct TreebankTree {
     std::uint32_t size = 1;  // the nodes of its subtree
     std::uint32_t first_word = 0;
     std::uint32_t end_word = 0;
-    std::size_t offset = 0;  // in the text
+    std::size_t offset = 0;       // in the text
+    std::string_view full_label;  // with its function tags
   };
   std::vector<Node> nodes;
 

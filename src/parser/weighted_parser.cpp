@@ -1,13 +1,10 @@
 #include "parser/weighted_parser.h"
 
-#include <fmt/format.h>
-
-#include <tuple>
-
 #include "engines/weighted/weighted_engine.h"
 #include "forest/best_trees.h"
 #include "forest/count.h"
 #include "forest/weighted_forest.h"
+#include "parser/span_posteriors.h"
 
 namespace cyk {
 namespace {
@@ -27,34 +24,6 @@ class MostProbableFirst final : public TreeSequence {
   std::unique_ptr<ScoredForest> forest_;
   BestTrees trees_;
   std::function<bool()> is_infinite_;
-};
-
-// How often a symbol is expected over a span, given that it is there once: more than 1 if it lies on a unit cycle.
-class RepeatCounts {
- public:
-  RepeatCounts(const FormWeights<LogSemiring>& weights, Budget& budget)
-      : steps_(weights.unit_steps()),
-        budget_(budget),
-        known_(weights.form().symbol_count()),
-        sums_(weights.form().symbol_count()) {}
-
-  double operator[](SymbolId symbol) {
-    if (known_[symbol] == 0) {
-      const ComponentId component = steps_.components().of[symbol];
-      for (const SymbolId member : steps_.components().members[component]) sums_[member] = kLogZero;
-      sums_[symbol] = 0;
-      steps_.solve_within(component, sums_);
-      known_[symbol] = std::exp(sums_[symbol]);
-      budget_.poll();
-    }
-    return known_[symbol];
-  }
-
- private:
-  const FormWeights<LogSemiring>::UnitSystem& steps_;
-  Budget& budget_;
-  IndexVector<SymbolId, double> known_;
-  IndexVector<SymbolId, double> sums_;
 };
 
 }  // namespace
@@ -131,17 +100,10 @@ Score WeightedParser::score(const Input& input, Budget& budget) const {
 
 Score WeightedParser::score_with_spans(const Input& input, double least_posterior, Budget& budget) const {
   Score score{};
-  ExpectedNodes expected(least_posterior, budget);
+  const SpanLabels& labels = span_labels_.get([&] { return SpanLabels(parser_.grammar()); });
+  ExpectedNodes expected(labels.least_count(least_posterior), budget);
   score.log_prob = sum(input, {.nodes = &expected}, &score.verdict, budget);
-  RepeatCounts repeats(engine_->log_weights(budget), budget);
-  for (const auto& [node, count] : expected.nodes()) {
-    const double posterior = std::min(count / repeats[node.symbol], 1.0);
-    if (posterior < least_posterior || parser_.grammar().symbol(node.symbol).hidden) continue;
-    score.spans.push_back({node.symbol, node.start, node.end, posterior});
-  }
-  std::ranges::sort(score.spans, [](const SpanPosterior& left, const SpanPosterior& right) {
-    return std::tie(left.start, right.end, left.symbol) < std::tie(right.start, left.end, right.symbol);
-  });
+  score.spans = labels.posteriors(expected, least_posterior, engine_->log_weights(budget), budget);
   return score;
 }
 

@@ -10,20 +10,23 @@
 
 namespace cyk {
 
+class SpanLabels;
 class WeightedEngine;
 struct Expectations;
 
 struct SpanPosterior {
-  SymbolId symbol;
+  SymbolId symbol;         // the first that has the label
+  std::string_view label;  // as in trees: without a treebank grammar's annotation
   Position start;
   Position end;
-  double posterior;  // the probability, given the input, that its tree has this symbol over this span
+  double posterior;  // the probability, given the input, that its tree has this label over this span
 };
 
 struct Score {
   Verdict verdict;
   double log_prob;  // minus infinity if the input is rejected, or all its trees weigh 0
-  // If asked for: those of the visible symbols over spans that are not empty, by start, longest first, and by symbol.
+  // If asked for: those of the labels that trees show over spans that are not empty, by start, longest first, and by
+  // symbol.
   std::vector<SpanPosterior> spans;
 };
 
@@ -57,6 +60,7 @@ class WeightedParser {
 
   const Parser& parser_;
   std::unique_ptr<const WeightedEngine> engine_;
+  Lazy<SpanLabels> span_labels_;
 };
 
 }  // namespace cyk

@@ -135,7 +135,7 @@ class Newton {
 }  // namespace
 
 std::vector<double> sum_all_trees(std::size_t size, std::span<const Monomial> monomials, Budget& budget) {
-  if (RangeWatch::kSupported) {
+  if (RangeWatch::kByProcessor) {
     const RangeWatch watch;
     std::vector<double> sums = Newton<RealSemiring>(size, monomials, budget).solve();
     if (!watch.exceeded()) return sums;

@@ -1,6 +1,6 @@
 // The semirings that weighted algorithms are written over.
 //
-// Each obeys these laws, up to rounding; tests/semiring checks them:
+// Each obeys these laws, up to rounding; tests/weighted checks them:
 //   plus is associative and commutative, with the identity zero;
 //   times is associative and commutative, with the identity one, and distributes over plus;
 //   zero times anything is zero;

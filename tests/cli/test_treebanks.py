@@ -143,6 +143,27 @@ def test_gold_tags_decide_what_is_punctuation(score):
     assert (result["f1"], result["gold_brackets"], result["tagging_accuracy"]) == (100, 4, pytest.approx(200 / 3))
 
 
+def test_top_never_counts_and_tags_keep_their_function_tags(score):
+    result = score("(S (TOP (N-TL a) (PRT b)) (N c))", "(S (N a) (ADVP b) (N c))")
+    assert (result["f1"], result["tagging_accuracy"]) == (100, pytest.approx(200 / 3))
+
+
+@pytest.mark.parametrize("engine", ["auto", "earley"])
+def test_spans_have_the_labels_of_trees_and_count_each_once(cyk, tmp_path, engine):
+    (tmp_path / "g.pcfg").write_text(
+        "#% annotation vertical=2 horizontal=1\n"
+        "S -> NP^S S<NP> [0.7] | X S<NP> [0.3]\n"
+        "S<NP> -> 'b' [1.0]\n"
+        "NP^S -> NP^NP [0.5] | X [0.25] | 'a' [0.25]\n"
+        "X -> NP^X [0.5] | 'a' [0.5]\n"
+        "NP^NP -> NP^NP [0.5] | 'a' [0.5]\n"
+        "NP^X -> 'a' [1.0]\n"
+    )
+    (line,) = cyk.json("score", tmp_path / "g.pcfg", "a b", "--spans", "--engine", engine)
+    found = {(span["symbol"], span["start"], span["end"]): span["posterior"] for span in line["spans"]}
+    assert found == pytest.approx({("S", 0, 2): 1, ("NP", 0, 1): 0.7 + 0.3 * 0.5, ("X", 0, 1): 0.3 + 0.7 * 0.25})
+
+
 def test_a_repeated_bracket_matches_once(score):
     assert score("(NP (N a))", "(NP (NP (N a)))")["precision"] == 50
 

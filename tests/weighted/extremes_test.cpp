@@ -1,5 +1,6 @@
 // Long inputs, extreme weights, free cycles and sums without bound.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -109,6 +110,101 @@ TEST(WeightedEngine, PrefixesOfALongInputAddUp) {
     sum += std::exp(Question(make_grammar(rules), word).prefixes().back() - log_prefix);
   }
   EXPECT_NEAR(sum, 1, 1e-10);
+}
+
+TEST(WeightedEngine, PrefixesOfDeterministicInputTakeLinearMemory) {
+  // Without prediction, every stretch of the list would be an L.
+  constexpr int kItems = 4000;
+  Word word(kItems, "a");
+  for (int i = 0; i < kItems; ++i) word.insert(word.end(), {"x", "c"});
+  word.insert(word.end(), kItems, "b");
+  Question question(make_grammar("S -> a S b [0.5] | L [0.5] ; L -> L x c [0.25] | x c [0.75]"), word,
+                    Engine::automatic, {.max_memory = 32 << 20});
+  const std::vector<double> prefixes = question.prefixes();
+  EXPECT_NEAR(prefixes[kItems], kItems * std::log(0.5), 1e-7);
+  EXPECT_NEAR(prefixes.back(), (kItems + 1) * std::log(0.5) + (kItems - 1) * std::log(0.25) + std::log(0.75), 1e-7);
+}
+
+// Enough rules for 16-bit bounds, and few distinct weights, so that many trees tie or nearly do. With several
+// subsymbols, heads go in groups.
+std::string large_grammar(std::mt19937& random, unsigned subsymbols) {
+  const unsigned families = subsymbols == 1 ? 12 : 3;
+  const auto name = [](std::uint64_t family, std::uint64_t number) {
+    return fmt::format("{}{}", static_cast<char>('A' + family), number);
+  };
+  const auto any = [&] { return name(random() % families, random() % subsymbols); };
+  std::string rules;
+  for (unsigned family = 0; family < families; ++family) {
+    std::set<std::string> bodies{"a", "b", any()};
+    if (family == 2) bodies.insert("");
+    while (bodies.size() < 14) bodies.insert(any() + " " + any() + (subsymbols == 1 && random() % 3 == 0 ? " a" : ""));
+    for (unsigned number = 0; number < subsymbols; ++number) {
+      for (const std::string& body : bodies) {
+        const double weight = std::array{0.1, 0.1001, 0.05, 0.02}[random() % 4];
+        rules += fmt::format("{} {} -> {} [{}]", rules.empty() ? "" : " ;", name(family, number), body, weight);
+      }
+    }
+  }
+  return rules;
+}
+
+TEST(WeightedEngine, BoundsGiveTheExactBestTreesOnEveryTarget) {
+  std::mt19937 random(11);
+  int settled_by_bounds = 0;
+  for (const std::size_t length : {1, 2, 3, 7, 12, 18, 35}) {
+    for (const unsigned subsymbols : {1, 5}) {
+      const std::string rules = large_grammar(random, subsymbols);
+      const Word word = random_word(random, 2, length);
+      // A weight above 1 rules bounds out.
+      Question exact(make_grammar(rules + " ; Z -> a [2]"), word, length < 10 ? Engine::earley : Engine::cyk);
+      const std::vector<Tree> expected = exact.trees(12);
+      for (const SimdTarget target : supported_simd_targets()) {
+        SCOPED_TRACE(rules + " on " + show(word) + ", " + std::string(name_of(target)));
+        const ForcedSimdTarget forced(target);
+        std::string log;
+        Question rows(make_grammar(rules), word, Engine::cyk, {.log = [&](std::string_view line) { log += line; }});
+        const std::vector<Tree> trees = rows.trees(expected.size());
+        ASSERT_EQ(trees.size(), expected.size());
+        EXPECT_EQ(trees.front().rules, expected.front().rules);
+        std::set<std::vector<RuleId>> distinct;
+        for (std::size_t i = 0; i < trees.size(); ++i) {
+          EXPECT_NEAR(*trees[i].log_prob, *expected[i].log_prob, 1e-10);
+          EXPECT_TRUE(distinct.insert(trees[i].rules).second);
+        }
+        if (target == SimdTarget::portable && log.find("double precision") == std::string::npos) ++settled_by_bounds;
+      }
+    }
+  }
+  EXPECT_GE(settled_by_bounds, 10);
+}
+
+TEST(WeightedEngine, DoublesTakeOverWhereBoundsCannotRank) {
+  struct Case {
+    std::string rules;
+    Word word;
+    std::size_t trees;
+  };
+  // Every tree ties; the second tree saturates; a cycle is nearly free.
+  for (auto [rules, word, trees] : {Case{"S -> S S [0.5] | a [0.5]", Word(150, "a"), 1},
+                                    Case{"S -> a S [0.5] | S a [1e-250] | a [0.5]", Word(3, "a"), 4},
+                                    Case{"S -> T [0.99] | S a [0.3] | a [0.3] ; T -> S [0.99]", Word(30, "a"), 3}}) {
+    const std::vector<Tree> expected = Question(make_grammar(rules), word).trees(trees);
+    for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z{} [0.001]", i);
+    std::string log;
+    Question question(make_grammar(rules), word, Engine::cyk, {.log = [&](std::string_view line) { log += line; }});
+    const std::vector<Tree> found = question.trees(trees);
+    ASSERT_EQ(found.size(), trees);
+    EXPECT_EQ(found.front().rules, expected.front().rules);
+    EXPECT_NEAR(*found.back().log_prob, *expected.back().log_prob, 1e-9);
+    EXPECT_THAT(log, testing::HasSubstr("double precision")) << rules.substr(0, 40);
+  }
+}
+
+TEST(WeightedEngine, AnInputTooUnlikelyForBoundsIsStillAccepted) {
+  std::string rules = "S -> S a [1e-100] | a [0.5]";
+  for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z{} [0.001]", i);
+  EXPECT_THAT(Question(make_grammar(rules), Word(5, "a")).best_log_probs(2),
+              close_to({4 * std::log(1e-100) + std::log(0.5)}));
 }
 
 TEST(WeightedEngine, RespectsTheMemoryLimit) {

@@ -7,7 +7,9 @@
 
 #include "analysis/weight_sums.h"
 #include "base/error.h"
+#include "semiring/bound_semiring.h"
 #include "semiring/linear_system.h"
+#include "semiring/range_watch.h"
 #include "support/grammars.h"
 
 namespace cyk::test {
@@ -91,6 +93,22 @@ TYPED_TEST(SemiringLaws, LinearSystemsAgreeWithIteration) {
     EXPECT_TRUE(std::ranges::equal(spread, iterated, this->same));
     EXPECT_TRUE(std::ranges::equal(transposed, iterated_transposed, this->same));
     EXPECT_EQ(scratch, zeros);
+  }
+}
+
+TEST(BoundSemiring, RoundsUpAndSaturates) {
+  for (const double log_weight : {0.0, -1e-9, -0.7, -1.0, -511.99}) {
+    const double bound = BoundSemiring::to_log(BoundSemiring::from_log(log_weight));
+    EXPECT_TRUE(log_weight <= bound && bound < log_weight + BoundSemiring::kQuantum) << log_weight;
+  }
+  for (const double log_weight : {-512.0, -1e9, kLogZero})
+    EXPECT_EQ(BoundSemiring::from_log(log_weight), BoundSemiring::kZero);
+}
+
+TEST(RangeWatch, ASafeNumberIsZeroOrNearOne) {
+  EXPECT_TRUE(in_safe_range(std::array{0.0, 1e-75, 1.0, 1e75}));
+  for (const double number : {1e-76, 5e-324, 1e76, kDiverges, std::nan("")}) {
+    EXPECT_FALSE(in_safe_range(std::array{1.0, number, 0.0})) << number;
   }
 }
 

@@ -47,6 +47,13 @@ class RowArena {
     return items;
   }
 
+  template <class T>
+  T* take_copy(const T* items, std::size_t count) {
+    T* const copy = take<T>(count);
+    std::uninitialized_copy_n(items, count, copy);
+    return copy;
+  }
+
   // Sets the shadow of everything given out so far.
   void fill_shadow(double value);
   std::size_t bytes_used() const { return (closed_bytes_ + at_) * (shadow_ == 0 ? 1 : 2); }

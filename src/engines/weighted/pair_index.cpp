@@ -59,18 +59,20 @@ class LeftChildrenWriter {
 }  // namespace
 
 PairIndex::PairIndex(std::span<const PairRule> rules, std::span<const PairRule> prefix_rules, std::size_t slot_count,
-                     std::size_t right_count)
+                     std::size_t right_count, std::uint32_t group_size)
     : by_right_(right_count) {
-  index_rules(rules, slot_count);
+  index_rules(rules, slot_count, group_size);
   index_prefixes(prefix_rules, slot_count);
 }
 
-void PairIndex::index_rules(std::span<const PairRule> rules, std::size_t slot_count) {
-  std::vector<std::uint32_t> places(rules.size());  // of each rule's head in `heads_`
+void PairIndex::index_rules(std::span<const PairRule> rules, std::size_t slot_count, std::uint32_t group_size) {
+  const std::uint32_t mask = ~(group_size - 1);
+  const auto group_of = [&](std::size_t i) { return Slot(rules[i].head.value & mask); };
+  std::vector<std::uint32_t> places(rules.size());  // of each rule's group in `heads_`
   IndexVector<Slot, Slot> last_head(by_right_.size());
   for (std::size_t i = 0; i < rules.size(); ++i) {
     std::uint32_t& count = by_right_[rules[i].right].head_count;
-    if (std::exchange(last_head[rules[i].right], rules[i].head) != rules[i].head) ++count;
+    if (std::exchange(last_head[rules[i].right], group_of(i)) != group_of(i)) ++count;
     places[i] = count - 1;
   }
   std::vector<std::uint32_t> first_chunk{0};
@@ -81,7 +83,7 @@ void PairIndex::index_rules(std::span<const PairRule> rules, std::size_t slot_co
   heads_.resize(chunks_.size() * kChunkHeads);
   for (std::size_t i = 0; i < rules.size(); ++i) {
     places[i] += first_chunk[rules[i].right.value] * kChunkHeads;
-    heads_[places[i]] = rules[i].head.value;
+    heads_[places[i]] = group_of(i).value;
   }
 
   LeftChildrenWriter writer(left_children_, chunks_.size());
@@ -89,9 +91,16 @@ void PairIndex::index_rules(std::span<const PairRule> rules, std::size_t slot_co
   rule_ids_.reserve(rules.size());
   const auto chunk_of = [&](std::uint32_t i) { return places[i] / kChunkHeads; };
   for (const std::uint32_t i : sort_rules(rules, slot_count, chunks_.size(), chunk_of)) {
-    if (writer.add(chunk_of(i), rules[i].left)) first_rule_.push_back(static_cast<std::uint32_t>(rules_.size()));
-    rules_.push_back(rules[i].left.value % 64 * kChunkHeads + places[i] % kChunkHeads);
-    rule_ids_.push_back(rules[i].id);
+    const Slot left = rules[i].left;
+    const bool new_child = writer.add(chunk_of(i), left);
+    if (new_child) first_rule_.push_back(static_cast<std::uint32_t>(rules_.size()));
+    const auto head = static_cast<std::uint8_t>(places[i] % kChunkHeads);
+    const std::size_t from_end = group_size - (rules[i].head.value & ~mask);
+    if (new_child || rules_.back().head != head || rule_ids_[rule_ids_.size() - from_end].valid()) {
+      rules_.push_back({static_cast<std::uint8_t>(left.value % 64), head});
+      rule_ids_.resize(rule_ids_.size() + group_size);
+    }
+    rule_ids_[rule_ids_.size() - from_end] = rules[i].id;
   }
   first_rule_.push_back(static_cast<std::uint32_t>(rules_.size()));
   for (std::size_t i = 0; i < chunks_.size(); ++i) chunks_[i] = {writer.take(i), &heads_[i * kChunkHeads]};

@@ -1,7 +1,7 @@
 // The weighted engine's chart: the inside weight of every symbol over every span, in one semiring.
 //
-// Start positions are cut into strips of 32. For each strip and each end position there is a column, with a row for
-// each live symbol. Time is at most cubic in the input's length and memory quadratic; both follow what is live.
+// Start positions are cut into strips. For each strip and each end position there is a column, with a row for each
+// live symbol. Time is at most cubic in the input's length and memory quadratic; both follow what is live.
 // docs/engines/weighted.md gives the method.
 #pragma once
 
@@ -13,27 +13,39 @@ namespace cyk {
 // What is to be done with a chart, besides reading its weights.
 enum class ChartPurpose { inside, outside, prefixes };
 
+template <class Value>
 struct RowColumn {
-  kernels::PackedRows rows;                 // without `live` if nothing is
-  kernels::WaitingList* waiting = nullptr;  // by right child; null if nothing can wait
-  std::uint64_t* unexpected = nullptr;      // the right children whose lists are not made yet, and so are empty
-  kernels::WeightedCell* cells = nullptr;   // by lane; null if all are empty
+  Position end = 0;
+  kernels::PackedRows<Value> rows;                 // without `live` if nothing is
+  kernels::WaitingList<Value>* waiting = nullptr;  // by right child; null if nothing can wait
+  std::uint64_t* unexpected = nullptr;             // the right children whose lists are not made yet, and so are empty
+  kernels::WeightedCell<Value>* cells = nullptr;   // by lane; null if all are empty
 };
 
+template <class Value>
 struct RowStrip {
   Position begin = 0;
   SparePool<RowArena>::Lease arena;
-  std::vector<RowColumn> columns;
-  std::vector<Position> waiting_ends;  // where something can wait, ascending
+  std::vector<RowColumn<Value>> columns;  // ascending; a chart for prefixes has only those that it filled
+  std::vector<Position> waiting_ends;     // where something can wait, ascending
 
-  const RowColumn& column(Position end) const { return columns[end - begin - 1]; }
+  // For a column that the strip has.
+  const RowColumn<Value>& column(Position end) const {
+    const std::size_t place = end - begin - 1;
+    if (place < columns.size() && columns[place].end == end) return columns[place];
+    return *std::ranges::lower_bound(columns, end, {}, &RowColumn<Value>::end);
+  }
 };
+
+template <class Semiring>
+class ColumnFiller;
 
 // Positions are in the layout's direction. It refers to its tables and its budget.
 template <class Semiring>
 class RowChart {
  public:
-  static constexpr Position kStripWidth = kernels::kMaxLanes;
+  using Value = ValueOf<Semiring>;
+  static constexpr Position kStripWidth = kernels::RowShape<Semiring>::kStripWidth;
 
   // `letters` is not empty.
   RowChart(const RowTables<Semiring>& tables, std::span<const Letter> letters, ChartPurpose purpose, Budget& budget);
@@ -44,45 +56,60 @@ class RowChart {
 
   // False if plain weights left the range of a double, and the chart is of no use.
   bool fill();
+  // A chart for prefixes is filled by its user instead: by ascending ends, and at each by descending strips.
+  // `splits`, ascending, has the positions after the strip at which it waits and a cell starts. `forward` has a row for
+  // each slot, and a row of the column is kept only if some lane is not zero in both. Its cells are in the scratch.
+  const RowColumn<Value>& add_column(std::size_t strip, Position end, std::span<const Position> splits,
+                                     const Value* forward, RowScratch<Semiring>& scratch);
 
   const RowTables<Semiring>& tables() const { return tables_; }
   Position length() const { return static_cast<Position>(letters_.size()); }
   Letter letter(Position position) const { return letters_[position]; }
-  std::span<const RowStrip> strips() const { return strips_; }
-  const RowColumn& column(Position start, Position end) const { return strips_[start / kStripWidth].column(end); }
+  std::span<const RowStrip<Value>> strips() const { return strips_; }
+  const RowColumn<Value>& column(Position start, Position end) const {
+    return strips_[start / kStripWidth].column(end);
+  }
 
-  // Plain weights would soon underflow, so each token multiplies those of the spans that it is in by a scale.
+  // Plain weights would soon underflow, and bounds saturate, so each token multiplies those of the spans that it is in
+  // by a scale. That is a value of the exact semiring.
   double scale(Position position) const { return scales_[position]; }
+  void set_scale(Position position, double scale) { scales_[position] = scale; }
 
   // These hold only what the next token allows, which includes every node of every whole parse.
-  kernels::WeightedCell cell(Position start, Position end) const {
-    const kernels::WeightedCell* const cells = column(start, end).cells;
-    return cells != nullptr ? cells[start % kStripWidth] : kernels::WeightedCell{};
+  kernels::WeightedCell<Value> cell(Position start, Position end) const {
+    const kernels::WeightedCell<Value>* const cells = column(start, end).cells;
+    return cells != nullptr ? cells[start % kStripWidth] : kernels::WeightedCell<Value>{};
   }
-  double weight(Slot slot, Position start, Position end) const {
-    const kernels::PackedRows& rows = column(start, end).rows;
-    const double* const row = rows.live != nullptr ? rows.find(slot.value) : nullptr;
+  Value weight(Slot slot, Position start, Position end) const {
+    const kernels::PackedRows<Value>& rows = column(start, end).rows;
+    const Value* const row = rows.live != nullptr ? rows.find(slot.value) : nullptr;
     return row != nullptr ? row[start % kStripWidth] : Semiring::kZero;
   }
-  double root_weight() const { return weight(tables_.layout().slot(tables_.layout().form().start()), 0, length()); }
+  // All of a column's rows.
+  std::span<const Value> numbers(const RowColumn<Value>& column) const {
+    if (column.rows.live == nullptr) return {};
+    const std::size_t last = tables_.layout().words_per_set() - 1;
+    const std::size_t count = column.rows.ranks[last] + static_cast<std::size_t>(std::popcount(column.rows.live[last]));
+    return {column.rows.rows, count * column.rows.width};
+  }
+  Value root_weight() const { return weight(tables_.layout().slot(tables_.layout().form().start()), 0, length()); }
   // Without the scales.
   double log_total() const;
 
  private:
-  class ColumnFiller;
+  friend class ColumnFiller<Semiring>;
 
   RowLayout::Allowed allowed(Position position) {
     const std::size_t words = tables_.layout().words_per_set();
     return {&allowed_[2 * words * position], &allowed_[2 * words * position + words]};
   }
   void scale_by_tokens();
-  bool correct_scales();
+  bool correct_scales(bool in_range);
   void clear_strips();
   bool fill_diagonal(std::size_t diagonal);
-  bool fill_tile(RowStrip& strip, std::size_t diagonal);
+  bool fill_tile(RowStrip<Value>& strip, std::size_t diagonal);
 
   const RowTables<Semiring>& tables_;
-  ChartPurpose purpose_;
   Budget& budget_;
   std::uint64_t reserved_bytes_;
   Reservation memory_;
@@ -90,7 +117,7 @@ class RowChart {
   std::vector<Letter> letters_;
   std::vector<double> scales_;
   std::vector<std::uint64_t> allowed_;
-  std::vector<RowStrip> strips_;
+  std::vector<RowStrip<Value>> strips_;
 };
 
 }  // namespace cyk

@@ -2,98 +2,140 @@
 
 namespace cyk {
 
-RowForest::RowForest(const RowTables<ViterbiSemiring>& tables, std::span<const Letter> letters, Budget& budget)
+// Keeps the edges that score enough, and a bound on the others.
+template <class Semiring>
+class RowForest<Semiring>::EdgeList {
+ public:
+  EdgeList(double least, std::vector<ScoredEdge>& edges) : least_(least), edges_(edges) {}
+
+  // If not, the score is counted as missing.
+  bool admits(double score) {
+    if (score >= least_) return score != kLogZero;
+    missing_ = std::max(missing_, score);
+    return false;
+  }
+  void add(Edge edge, double score) {
+    if (admits(score)) edges_.push_back({edge, score});
+  }
+  double missing() const { return missing_; }
+
+ private:
+  double least_;
+  double missing_ = kLogZero;
+  std::vector<ScoredEdge>& edges_;
+};
+
+template <class Semiring>
+RowForest<Semiring>::RowForest(const RowTables<Semiring>& tables, std::span<const Letter> letters, Budget& budget)
     : layout_(tables.layout()),
       weights_(tables.weights()),
       chart_(tables, letters, ChartPurpose::inside, budget),
-      first_split_(layout_.cell_slot_count(), kNoSplit) {
+      scales_before_(letters.size() + 1) {
   chart_.fill();
+  for (Position i = 0; i < chart_.length(); ++i) scales_before_[i + 1] = scales_before_[i] + chart_.scale(i);
 }
 
-bool RowForest::expand(Node node, double slack, std::vector<ScoredEdge>& edges) {
-  if (node.start == node.end) {
-    add_empty_edges(node, edges);
-    return false;
-  }
-  const Position start = std::min(turn(node.start), turn(node.end));
-  const Position end = std::max(turn(node.start), turn(node.end));
-  const auto add_step = [&](const UnitStep& step, double child) {
-    if (child != kLogZero)
-      edges.push_back({{step.rule, step.child_is_right ? node.start : node.end}, weights_.step(step) + child});
-  };
-  const auto first = static_cast<std::ptrdiff_t>(edges.size());
-  const Slot head = layout_.slot(node.symbol);
-  for (const UnitStep& step : layout_.inner_steps_of(head))
-    add_step(step, chart_.weight(layout_.slot(step.child), start, end));
-  if (start + 1 == end) {
-    layout_.for_each_entry(chart_.letter(start), [&](Slot slot, const UnitStep* step) {
-      if (slot == head) add_step(*step, 0);
-    });
-    return false;
-  }
+template <class Semiring>
+double RowForest<Semiring>::offset(Position start, Position end) const {
+  // A bound must hold however the doubles round.
+  constexpr double kMargin = kIsBound<Semiring> ? 1e-6 : 0;
+  return scales_before_[start] - scales_before_[end] + kMargin;
+}
+
+template <class Semiring>
+double RowForest<Semiring>::score(Node node) const {
+  if (node.start == node.end) return weights_.empty(node.symbol);
+  const auto [start, end] = span_of(node);
+  return Semiring::to_log(chart_.weight(layout_.slot(node.symbol), start, end)) + offset(start, end);
+}
+
+template <class Semiring>
+double RowForest<Semiring>::likely_excess(Node node) const {
   // The chart added the same weights in another order, and in a closure.
   constexpr double kRoundingShare = 1e-12;
-  const double best = chart_.weight(head, start, end);
-  const bool partial = slack != kDiverges && !layout_.form().is_prefix(node.symbol);
-  const double least_score = partial ? best - slack - kRoundingShare * (1 + std::abs(best)) : kLogZero;
-  const std::size_t known = edges.size();
-  add_pair_edges(node.symbol, start, end, least_score, edges);
-  // Large weights that cancel round by more than their sum tells.
-  const auto is_best = [&](const ScoredEdge& edge) { return edge.score >= least_score; };
-  if (!partial || std::any_of(edges.begin() + first, edges.end(), is_best)) return partial;
-  edges.resize(known);
-  add_pair_edges(node.symbol, start, end, kLogZero, edges);
-  return false;
+  // Each rule is rounded up by half a quantum on average, and a token has two or three.
+  constexpr double kExcessPerToken = 1.5 * BoundSemiring::kQuantum;
+  return kIsBound<Semiring> ? kExcessPerToken * (node.end - node.start + 2)
+                            : kRoundingShare * (1 + std::abs(score(node)));
 }
 
-void RowForest::add_pair_edges(SymbolId head, Position start, Position end, double least_score,
-                               std::vector<ScoredEdge>& edges) {
-  list_splits(layout_.slot(head), start, end, least_score);
-  if (splits_.empty()) return;
-  for (const PairRule& rule : layout_.pair_rules_of(head)) {
-    for (std::uint32_t i = first_split_[rule.right]; i != kNoSplit; i = splits_[i].next) {
-      const Split& split = splits_[i];
-      const double* const row = split.left_rows->find(rule.left.value);
-      const double left = row != nullptr ? row[start % kernels::kMaxLanes] : kLogZero;
-      if (left != kLogZero)
-        edges.push_back({{rule.id, turn(split.position)}, weights_.rule(rule.id) + left + split.weight});
-    }
+template <class Semiring>
+double RowForest<Semiring>::list_edges(Node node, double least, std::vector<ScoredEdge>& edges) {
+  EdgeList list(least, edges);
+  if (node.start == node.end) {
+    add_empty_edges(node, list);
+    return list.missing();
   }
+  add_unit_edges(node, list);
+  add_pair_edges(node, list);
+  const auto [start, end] = span_of(node);
+  // An edge with a saturated part is not in the chart at all.
+  return kIsBound<Semiring> ? std::max(list.missing(), BoundSemiring::kFloor + offset(start, end)) : list.missing();
 }
 
-void RowForest::add_empty_edges(Node node, std::vector<ScoredEdge>& edges) const {
+template <class Semiring>
+void RowForest<Semiring>::add_empty_edges(Node node, EdgeList& edges) const {
   for (const BinaryRuleId id : layout_.form().rules_of(node.symbol)) {
     const BinaryRule& rule = layout_.form().rule(id);
-    const double children = weights_.empty(rule.left) + weights_.empty(rule.right);
-    if (children != kLogZero) edges.push_back({{id, node.end}, weights_.rule(id) + children});
+    edges.add({id, node.end}, weights_.rule(id) + weights_.empty(rule.left) + weights_.empty(rule.right));
   }
 }
 
-void RowForest::list_splits(Slot head, Position start, Position end, double least_score) {
-  for (const Split& split : splits_) first_split_[split.slot] = kNoSplit;
-  splits_.clear();
-  for (Position position = start + 1; position < end; ++position) {
-    const kernels::PackedRows& left_rows = chart_.column(start, position).rows;
-    const kernels::WeightedCell cell = chart_.cell(position, end);
-    if (left_rows.live == nullptr || cell.size == 0) continue;
-    for (const Slot right : layout_.right_children_of(head)) {
-      if ((cell.members[right.value / 64] >> (right.value % 64) & 1) == 0) continue;
-      const double weight = chart_.weight(right, position, end);
-      if (least_score != kLogZero && waiting_weight(head, right, start, position) + weight < least_score) continue;
-      const std::uint32_t next = std::exchange(first_split_[right], static_cast<std::uint32_t>(splits_.size()));
-      splits_.push_back({right, position, &left_rows, weight, next});
+template <class Semiring>
+void RowForest<Semiring>::add_unit_edges(Node node, EdgeList& edges) const {
+  const auto add = [&](const UnitStep& step, double child) {
+    edges.add({step.rule, step.child_is_right ? node.start : node.end}, weights_.step(step) + child);
+  };
+  const Slot head = layout_.slot(node.symbol);
+  for (const UnitStep& step : layout_.inner_steps_of(head)) add(step, score({step.child, node.start, node.end}));
+  if (node.start + 1 != node.end) return;
+  layout_.for_each_entry(chart_.letter(span_of(node).first), [&](Slot slot, const UnitStep* step) {
+    if (slot == head) add(*step, 0);
+  });
+}
+
+template <class Semiring>
+void RowForest<Semiring>::add_pair_edges(Node node, EdgeList& edges) const {
+  const auto [start, end] = span_of(node);
+  const Slot head = layout_.slot(node.symbol);
+  const bool has_waiting_rows = !layout_.form().is_prefix(node.symbol);
+  const Position lane = start % RowChart<Semiring>::kStripWidth;
+  for (Position split = start + 1; split < end; ++split) {
+    const auto& left = chart_.column(start, split);
+    const auto cell = chart_.cell(split, end);
+    if (left.waiting == nullptr || cell.size == 0) continue;
+    for (const RowLayout::RightChild& right : layout_.right_children_of(head)) {
+      if ((cell.members[right.slot.value / 64] >> (right.slot.value % 64) & 1) == 0) continue;
+      const double rest = Semiring::to_log(chart_.weight(right.slot, split, end)) + offset(start, end);
+      if (has_waiting_rows && !edges.admits(waiting_weight(head, right.slot, left, lane) + rest)) continue;
+      for (const PairRule& rule : layout_.rules_of(right)) {
+        if (const auto* const row = left.rows.find(rule.left.value)) {
+          edges.add({rule.id, turn(split)}, weights_.rule(rule.id) + Semiring::to_log(row[lane]) + rest);
+        }
+      }
     }
   }
 }
 
 // The best of the head's rules with that right child, but for the child itself.
-double RowForest::waiting_weight(Slot head, Slot right, Position start, Position split) const {
-  const RowColumn& column = chart_.column(start, split);
-  const kernels::WaitingList& list = column.waiting[right.value];
-  const auto index =
-      static_cast<std::size_t>(std::find(list.heads, list.heads + list.head_count, head.value) - list.heads);
-  if (index == list.head_count) return kLogZero;
-  return list.rows[index * column.rows.width + start % kernels::kMaxLanes];
+template <class Semiring>
+double RowForest<Semiring>::waiting_weight(Slot head, Slot right, const RowColumn<ValueOf<Semiring>>& column,
+                                           Position lane) const {
+  constexpr std::uint32_t kGroup = kernels::RowShape<Semiring>::kGroup;
+  const auto& list = column.waiting[right.value];
+  if (list.head_count == 0) return kLogZero;
+  // A binary search without branches, so that the cache misses of several overlap.
+  std::size_t group = 0;
+  for (std::size_t count = list.head_count; count > 1; count -= count / 2) {
+    group += count / 2 * static_cast<std::size_t>(list.heads[group + count / 2] <= head.value);
+  }
+  if (list.heads[group] != head.value - head.value % kGroup) return kLogZero;
+  const std::size_t row = group * kGroup + head.value % kGroup;
+  return Semiring::to_log(list.rows[row * column.rows.width + lane]);
 }
+
+template class RowForest<BoundSemiring>;
+template class RowForest<kernels::GroupedBoundSemiring>;
+template class RowForest<ViterbiSemiring>;
 
 }  // namespace cyk

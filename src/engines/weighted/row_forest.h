@@ -2,41 +2,43 @@
 #pragma once
 
 #include "engines/weighted/row_chart.h"
-#include "forest/scored_forest.h"
+#include "forest/refined_forest.h"
 
 namespace cyk {
 
-// A node costs its rules, and for each the splits at which its right child is live and can reach the score wanted.
-class RowForest final : public ScoredForest {
+// For Viterbi's semiring or bounds on it. A node costs its splits times its head's right children, and the rules of
+// those that can reach the score wanted.
+template <class Semiring>
+class RowForest final : public BoundedForest {
  public:
-  RowForest(const RowTables<ViterbiSemiring>& tables, std::span<const Letter> letters, Budget& budget);
+  RowForest(const RowTables<Semiring>& tables, std::span<const Letter> letters, Budget& budget);
 
-  bool accepted() const { return chart_.root_weight() != kLogZero; }
+  bool is_exact() const override { return !kIsBound<Semiring>; }
+  bool has_root() const override { return chart_.root_weight() != Semiring::kZero; }
   Node root() const override { return {layout_.form().start(), 0, chart_.length()}; }
-  bool expand(Node node, double slack, std::vector<ScoredEdge>& edges) override;
+  double score(Node node) const override;
+  double likely_excess(Node node) const override;
+  double list_edges(Node node, double least, std::vector<ScoredEdge>& edges) override;
 
  private:
-  static constexpr std::uint32_t kNoSplit = ~std::uint32_t{0};
-  // A right child that ends where the node does.
-  struct Split {
-    Slot slot;
-    Position position;
-    const kernels::PackedRows* left_rows;
-    double weight;
-    std::uint32_t next;  // of the same slot
-  };
+  class EdgeList;
 
   Position turn(Position position) const { return layout_.backward() ? chart_.length() - position : position; }
-  void add_empty_edges(Node node, std::vector<ScoredEdge>& edges) const;
-  void add_pair_edges(SymbolId head, Position start, Position end, double least_score, std::vector<ScoredEdge>& edges);
-  void list_splits(Slot head, Position start, Position end, double least_score);
-  double waiting_weight(Slot head, Slot right, Position start, Position split) const;
+  // In the chart's direction.
+  std::pair<Position, Position> span_of(Node node) const {
+    return layout_.backward() ? std::pair(turn(node.end), turn(node.start)) : std::pair(node.start, node.end);
+  }
+  // What turns a logarithm in the chart into a score.
+  double offset(Position start, Position end) const;
+  void add_empty_edges(Node node, EdgeList& edges) const;
+  void add_unit_edges(Node node, EdgeList& edges) const;
+  void add_pair_edges(Node node, EdgeList& edges) const;
+  double waiting_weight(Slot head, Slot right, const RowColumn<ValueOf<Semiring>>& column, Position lane) const;
 
   const RowLayout& layout_;
   const FormWeights<ViterbiSemiring>& weights_;
-  RowChart<ViterbiSemiring> chart_;
-  std::vector<Split> splits_;
-  IndexVector<Slot, std::uint32_t> first_split_;
+  RowChart<Semiring> chart_;
+  std::vector<double> scales_before_;  // their sum, by position
 };
 
 }  // namespace cyk

@@ -1,6 +1,9 @@
 #include "engines/weighted/row_layout.h"
 
 #include <array>
+#include <ranges>
+
+#include "engines/weighted/slot_order.h"
 
 namespace cyk {
 namespace {
@@ -55,6 +58,17 @@ RowLayout::RowLayout(const BinaryForm& form, const Alphabet& alphabet, Direction
   find_lookahead();
 }
 
+// None if it has several, or a rule without one.
+SymbolId RowLayout::only_right_child(SymbolId head) const {
+  SymbolId right;
+  for (const BinaryRuleId id : form_.rules_of(head)) {
+    const BinaryRule& rule = form_.rule(id);
+    if (!rule.is_pair() || (right.valid() && children(rule).second != right)) return {};
+    right = children(rule).second;
+  }
+  return right;
+}
+
 // The heads of unit steps come first, so that the rows of their closure are dense.
 void RowLayout::number_slots() {
   enum Kind : std::uint8_t { no_rows, rows_only, in_cells, unit_head };
@@ -67,45 +81,96 @@ void RowLayout::number_slots() {
     for (const BinaryRuleId id : form_.rules_of(symbol)) {
       const BinaryRule& rule = form_.rule(id);
       if (!rule.is_pair()) continue;
-      const auto [left, right] = backward_ ? std::pair(rule.right, rule.left) : std::pair(rule.left, rule.right);
+      const auto [left, right] = children(rule);
       raise(right, in_cells);
       if (form_.is_terminal(left)) raise(left, in_cells);
     }
   }
   for (const Kind kind : {unit_head, in_cells, rows_only}) {
     unit_head_count_ = std::exchange(cell_slot_count_, slot_count());
+    std::vector<SymbolId> by_family;
+    // Symbols that always end in the same child are live at the same positions.
+    Groups<SymbolId, SymbolId>::Pairs by_right_child;
     for (const SymbolId symbol : form_.symbols()) {
-      if (kinds[symbol] == kind) slots_[symbol] = symbols_.add(symbol);
+      if (kinds[symbol] != kind) continue;
+      const SymbolId right = kind == rows_only ? only_right_child(symbol) : SymbolId();
+      if (right.valid()) {
+        by_right_child.emplace_back(right, symbol);
+      } else {
+        by_family.push_back(symbol);
+      }
     }
+    order_by_family(by_family, form_, slot_count(), kernels::RowShape<kernels::GroupedBoundSemiring>::kGroup);
+    for (const SymbolId symbol : by_family) slots_[symbol] = symbols_.add(symbol);
+    const Groups<SymbolId, SymbolId> sorted(form_.symbol_count(), by_right_child);
+    for (const SymbolId symbol : sorted.values()) slots_[symbol] = symbols_.add(symbol);
   }
 }
 
 void RowLayout::index_rules() {
   Groups<Slot, UnitStep>::Pairs steps;
-  pair_rules_.reserve(form_.rule_count());
-  for (const SymbolId head : form_.symbols()) {
-    first_pair_rule_.push_back(static_cast<std::uint32_t>(pair_rules_.size()));
-    for (const BinaryRuleId id : form_.rules_of(head)) {
-      const BinaryRule& rule = form_.rule(id);
-      if (!rule.is_pair()) continue;
-      pair_rules_.push_back({slots_[head], slots_[rule.left], slots_[rule.right], id});
-      if (backward_) std::swap(pair_rules_.back().left, pair_rules_.back().right);
-    }
-    if (form_.is_terminal(head)) continue;
-    for (const UnitStep& step : unit_steps_[head]) steps.emplace_back(this->head(step), step);
+  for (const SymbolId child : form_.symbols()) {
+    if (form_.is_terminal(child)) continue;
+    for (const UnitStep& step : unit_steps_[child]) steps.emplace_back(head(step), step);
   }
-  first_pair_rule_.push_back(static_cast<std::uint32_t>(pair_rules_.size()));
   inner_steps_ = {slot_count(), steps};
-  const std::span<const PairRule> rules = pair_rules_;
-  const std::size_t users = first_pair_rule_[form_.grammar().symbol_count()];
-  Groups<Slot, Slot>::Pairs right_children;
-  IndexVector<Slot, Slot> last_head(cell_slot_count_);
-  for (const PairRule& rule : rules) {
-    if (std::exchange(last_head[rule.right], rule.head) != rule.head)
-      right_children.emplace_back(rule.head, rule.right);
+
+  Groups<Slot, RightChild>::Pairs right_children;
+  IndexVector<Slot, std::uint32_t> zeros(cell_slot_count_);
+  pair_rules_.reserve(form_.rule_count());
+  for (const bool prefixes : {false, true}) {
+    first_prefix_rule_ = pair_rules_.size();
+    for (const Slot head : symbols_.ids()) {
+      if (form_.is_prefix(symbols_[head]) == prefixes) add_pair_rules(head, zeros, right_children);
+    }
   }
   right_children_ = {slot_count(), right_children};
-  pair_index_ = {rules.first(users), rules.subspan(users), slot_count(), cell_slot_count_};
+}
+
+// A counting sort by right child, which costs only the head's own rules.
+void RowLayout::add_pair_rules(Slot head, IndexVector<Slot, std::uint32_t>& zeros,
+                               Groups<Slot, RightChild>::Pairs& right_children) {
+  const auto for_each_pair = [&](auto visit) {
+    for (const BinaryRuleId id : form_.rules_of(symbols_[head])) {
+      if (!form_.rule(id).is_pair()) continue;
+      const auto [left, right] = children(form_.rule(id));
+      visit(PairRule{head, slots_[left], slots_[right], id});
+    }
+  };
+  const std::size_t known = right_children.size();
+  for_each_pair([&](const PairRule& rule) {
+    if (zeros[rule.right]++ == 0) right_children.push_back({head, {rule.right, 0, 0}});
+  });
+  const auto fresh = std::span(right_children).subspan(known) | std::views::values;
+  auto end = static_cast<std::uint32_t>(pair_rules_.size());
+  for (RightChild& right : fresh) {
+    right.first_rule = end;
+    right.end_rule = end += std::exchange(zeros[right.slot], right.first_rule);
+  }
+  pair_rules_.resize(end);
+  for_each_pair([&](const PairRule& rule) { pair_rules_[zeros[rule.right]++] = rule; });
+  for (const RightChild& right : fresh) zeros[right.slot] = 0;
+}
+
+PairIndex RowLayout::index_pairs(std::uint32_t group_size) const {
+  const std::span<const PairRule> rules = pair_rules_;
+  return {rules.first(first_prefix_rule_), rules.subspan(first_prefix_rule_), slot_count(), cell_slot_count_,
+          group_size};
+}
+
+// It compares the distinct children of single heads with those of groups. Prefix symbols share nothing.
+double RowLayout::sharing(std::uint32_t group_size) const {
+  std::size_t of_heads = 1 + 2 * (pair_rules_.size() - first_prefix_rule_);
+  std::size_t of_groups = of_heads;
+  for (const auto child : {&PairRule::left, &PairRule::right}) {
+    IndexVector<Slot, Slot> last_head(slot_count());
+    for (const PairRule& rule : std::span(pair_rules_).first(first_prefix_rule_)) {
+      const Slot last = std::exchange(last_head[rule.*child], rule.head);
+      of_heads += last != rule.head ? 1 : 0;
+      of_groups += (last.value ^ rule.head.value) >= group_size ? 1 : 0;
+    }
+  }
+  return static_cast<double>(of_heads) / static_cast<double>(of_groups);
 }
 
 void RowLayout::number_leads() {
@@ -132,7 +197,9 @@ void RowLayout::find_lookahead() {
       if (std::exchange(last_head_above_left[leftmost], head) != head) first_edges.emplace_back(head, leftmost);
       if (std::exchange(last_head_above_right[rightmost], head) != head) follow_edges.emplace_back(rightmost, head);
     };
-    for (const PairRule& rule : pair_rules_of(symbols_[head])) link(rule.left, rule.right);
+    for (const RightChild& right : right_children_[head]) {
+      for (const PairRule& rule : rules_of(right)) link(rule.left, rule.right);
+    }
     for (const UnitStep& step : inner_steps_[head]) link(slots_[step.child], slots_[step.child]);
   }
 
@@ -145,10 +212,11 @@ void RowLayout::find_lookahead() {
   IndexVector<Slot, SmallSet<kMostLeads>> follow(slot_count());
   follow[slots_[form_.start()]].insert(0);
   for (const PairRule& rule : pair_rules_) follow[rule.left].add(first[rule.right]);
-  for (const Slot right : IndexRange<Slot>{0, cell_slot_count_}) {
-    if (pair_index_[right].head_count + pair_index_[right].prefix_count == 0) continue;
-    for_each_bit(first[right].words, [&](std::size_t lead) { from_lead_[lead].insert(right.value); });
-  }
+  Bits right_children(cell_slot_count_);
+  for (const RightChild& right : right_children_.values()) right_children.insert(right.slot.value);
+  right_children.for_each([&](std::size_t right) {
+    for_each_bit(first[Slot(right)].words, [&](std::size_t lead) { from_lead_[lead].insert(right); });
+  });
   gather_reachable(follow, follow_edges);
   for (const Slot slot : symbols_.ids()) {
     for_each_bit(follow[slot].words, [&](std::size_t lead) { before_lead_[lead].insert(slot.value); });

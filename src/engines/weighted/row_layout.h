@@ -1,4 +1,4 @@
-// A binary form arranged for the row kernels, whatever its weights: which symbols get rows, the rules by right child,
+// A binary form arranged for the row kernels, whatever its weights: which symbols get rows, their rules by right child,
 // and what one token of lookahead allows. It takes time linear in the grammar's size.
 #pragma once
 
@@ -41,13 +41,20 @@ class RowLayout {
   // Those whose child is no terminal.
   std::span<const UnitStep> inner_steps_of(Slot head) const { return inner_steps_[head]; }
 
-  // Each once.
-  std::span<const Slot> right_children_of(Slot head) const { return right_children_[head]; }
-  const PairIndex& pairs() const { return pair_index_; }
-  std::span<const PairRule> pair_rules_of(SymbolId head) const {
-    return std::span(pair_rules_)
-        .subspan(first_pair_rule_[head.value], first_pair_rule_[head.value + 1] - first_pair_rule_[head.value]);
+  // The rules of one head that have one right child.
+  struct RightChild {
+    Slot slot;
+    std::uint32_t first_rule;
+    std::uint32_t end_rule;
+  };
+  std::span<const RightChild> right_children_of(Slot head) const { return right_children_[head]; }
+  std::span<const PairRule> rules_of(const RightChild& right) const {
+    return std::span(pair_rules_).subspan(right.first_rule, right.end_rule - right.first_rule);
   }
+  // The size of a group is a power of two.
+  PairIndex index_pairs(std::uint32_t group_size) const;
+  // About how many rules each step of the kernels would apply, with heads in such groups.
+  double sharing(std::uint32_t group_size) const;
 
   // Two sets of slots, of `words_per_set` words each.
   struct Allowed {
@@ -68,8 +75,15 @@ class RowLayout {
   }
 
  private:
+  // The left and the right child of a pair, in this direction.
+  std::pair<SymbolId, SymbolId> children(const BinaryRule& rule) const {
+    return backward_ ? std::pair(rule.right, rule.left) : std::pair(rule.left, rule.right);
+  }
+  SymbolId only_right_child(SymbolId head) const;
   void number_slots();
   void index_rules();
+  void add_pair_rules(Slot head, IndexVector<Slot, std::uint32_t>& zeros,
+                      Groups<Slot, RightChild>::Pairs& right_children);
   void number_leads();
   void find_lookahead();
 
@@ -83,10 +97,9 @@ class RowLayout {
   std::uint32_t cell_slot_count_ = 0;
 
   Groups<Slot, UnitStep> inner_steps_;
-  std::vector<PairRule> pair_rules_;  // in the form's order
-  std::vector<std::uint32_t> first_pair_rule_;
-  Groups<Slot, Slot> right_children_;
-  PairIndex pair_index_;
+  std::vector<PairRule> pair_rules_;  // by head and right child; those of prefix symbols last
+  std::size_t first_prefix_rule_ = 0;
+  Groups<Slot, RightChild> right_children_;
 
   // A lead is a slot that a token enters, such as a part of speech. Lead 0 is the end of the input. Past kMostLeads
   // they share numbers, which only lets more through.

@@ -19,18 +19,20 @@ class RowOutsidePass {
         expectations_(expectations),
         scratch_(tables_.take_scratch()),
         outside_(layout_.slot_count()),
-        pair_gradient_(layout_.pairs().rule_ids().size(), Semiring::kZero),
+        pair_gradient_(tables_.pairs().rule_ids().size(), Semiring::kZero),
         step_gradient_(counts_rules() ? layout_.unit_steps().values().size() : 0, Semiring::kZero) {}
 
-  void run(Budget& budget) {
-    for (const RowStrip& strip : chart_.strips()) strip.arena->fill_shadow(Semiring::kZero);
+  void run(RangeWatch& watch, Budget& budget) {
+    for (const RowStrip<double>& strip : chart_.strips()) strip.arena->fill_shadow(Semiring::kZero);
     double* const root = chart_.column(0, chart_.length()).rows.find(layout_.slot(form_.start()).value);
     root[shadow_] = Semiring::from_log(-Semiring::to_log(*root));
-    for (const RowStrip& strip : chart_.strips()) {
+    for (const RowStrip<double>& strip : chart_.strips()) {
       for (Position end = chart_.length(); end > strip.begin; --end) {
         if (strip.column(end).rows.live == nullptr) continue;
         undo_expecting(strip.column(end));
         undo_advancing(strip, end);
+        const std::span<const double> inside = chart_.numbers(strip.column(end));
+        if (std::is_same_v<Semiring, RealSemiring>) watch.see({inside.data() + shadow_, inside.size()});
         budget.poll();
       }
     }
@@ -38,13 +40,13 @@ class RowOutsidePass {
 
   void add_results() const {
     if (expectations_.nodes != nullptr) {
-      for (const RowStrip& strip : chart_.strips()) {
+      for (const RowStrip<double>& strip : chart_.strips()) {
         for (Position end = strip.begin + 1; end <= chart_.length(); ++end) add_nodes(strip, end);
       }
     }
     if (!counts_rules()) return;
     for (std::size_t i = 0; i < pair_gradient_.size(); ++i) {
-      count(layout_.pairs().rule_ids()[i], Semiring::times(pair_gradient_[i], tables_.pair_weights()[i]));
+      count(tables_.pairs().rule_ids()[i], Semiring::times(pair_gradient_[i], tables_.pair_weights()[i]));
     }
     count_unit_steps();
   }
@@ -54,7 +56,7 @@ class RowOutsidePass {
 
   // Visits each live slot with its row.
   template <class Visit>
-  void for_each_row(const kernels::PackedRows& rows, Visit visit) const {
+  void for_each_row(const kernels::PackedRows<double>& rows, Visit visit) const {
     double* row = rows.rows;
     for_each_bit({rows.live, layout_.words_per_set()}, [&](std::size_t slot) {
       visit(Slot(slot), row);
@@ -63,27 +65,27 @@ class RowOutsidePass {
   }
 
   // A prefix symbol waits with its left child's own row, so its outside weight is in place already.
-  void undo_expecting(const RowColumn& column) {
+  void undo_expecting(const RowColumn<double>& column) {
     if (column.waiting == nullptr) return;
-    const kernels::RuleContext context = layout_.pairs().context(tables_.pair_weights(), column.rows);
+    const kernels::RuleContext<double> context = tables_.pairs().context(tables_.pair_weights(), column.rows);
     const std::uint32_t width = column.rows.width;
     for (const Slot right : IndexRange<Slot>{0, layout_.cell_slot_count()}) {
-      const kernels::WaitingList list = column.waiting[right.value];
+      const kernels::WaitingList<double> list = column.waiting[right.value];
       if (list.head_count == 0) continue;
       for (std::size_t i = 0; i < list.head_count; ++i) outside_[Slot(list.heads[i])] = list.rows + i * width + shadow_;
-      kernels_.expect(layout_.pairs()[right], context, outside_.data(), shadow_, pair_gradient_.data());
+      kernels_.expect(tables_.pairs()[right], context, outside_.data(), shadow_, pair_gradient_.data());
       for (std::size_t i = 0; i < list.head_count; ++i) outside_[Slot(list.heads[i])] = nullptr;
     }
   }
 
   // The longest span first, since the shorter ones are its right children.
-  void undo_advancing(const RowStrip& strip, Position end) {
-    const kernels::PackedRows& rows = strip.column(end).rows;
+  void undo_advancing(const RowStrip<double>& strip, Position end) {
+    const kernels::PackedRows<double>& rows = strip.column(end).rows;
     for_each_row(rows, [&](Slot slot, double* row) { outside_[slot] = row + shadow_; });
     for (Position split = strip.begin; split < end; ++split) {
-      const kernels::WeightedCell cell = chart_.cell(split, end);
+      const kernels::WeightedCell<double> cell = chart_.cell(split, end);
       if (cell.size == 0) continue;
-      if (const RowColumn* left = split > strip.begin ? &strip.column(split) : nullptr; left && left->waiting) {
+      if (const RowColumn<double>* left = split > strip.begin ? &strip.column(split) : nullptr; left && left->waiting) {
         kernels_.advance(cell, left->waiting, left->rows.width, outside_.data(), shadow_);
       }
       if (split >= strip.begin + kernels::kMaxLanes) continue;
@@ -94,7 +96,7 @@ class RowOutsidePass {
   }
 
   // A cell's shadow has what its symbols got as right children, and their rows' what they got as left children.
-  void undo_closing(const kernels::WeightedCell& cell, Position lane) {
+  void undo_closing(const kernels::WeightedCell<double>& cell, Position lane) {
     double* const outside = cell.values + shadow_;
     for (std::uint32_t i = 0; i < cell.size; ++i) {
       outside[i] = Semiring::plus(outside[i], outside_[Slot(cell.symbols[i])][lane]);
@@ -103,7 +105,7 @@ class RowOutsidePass {
     for (std::uint32_t i = 0; i < cell.size; ++i) outside_[Slot(cell.symbols[i])][lane] = outside[i];
   }
 
-  void weigh_unit_steps(const kernels::WeightedCell& cell, Position start, Position end) {
+  void weigh_unit_steps(const kernels::WeightedCell<double>& cell, Position start, Position end) {
     double* const outside = scratch_->dense;
     const auto weigh_steps_from = [&](SymbolId child, double inside) {
       for (const UnitStep& step : layout_.unit_steps()[child]) {
@@ -124,18 +126,18 @@ class RowOutsidePass {
     for (std::uint32_t i = 0; i < cell.size; ++i) outside[cell.symbols[i]] = Semiring::kZero;
   }
 
-  void add_nodes(const RowStrip& strip, Position end) const {
-    const kernels::PackedRows& rows = strip.column(end).rows;
+  void add_nodes(const RowStrip<double>& strip, Position end) const {
+    const kernels::PackedRows<double>& rows = strip.column(end).rows;
     if (rows.live == nullptr) return;
     for_each_row(rows, [&](Slot slot, const double* row) {
       const SymbolId symbol = layout_.symbol(slot);
       if (form_.is_prefix(symbol) || form_.is_terminal(symbol)) return;
       for (Position lane = 0; lane < rows.width; ++lane) {
         const double count = Semiring::times(row[lane], row[lane + shadow_]);
-        if (count == Semiring::kZero) continue;
+        if (count == Semiring::kZero || !expectations_.nodes->wants(Semiring::to_weight(count))) continue;
         const Node node = layout_.backward() ? Node{symbol, chart_.length() - end, chart_.length() - strip.begin - lane}
                                              : Node{symbol, strip.begin + lane, end};
-        expectations_.nodes->add(node, Semiring::to_weight(count));
+        expectations_.nodes->add({node, Semiring::to_weight(count), Semiring::to_log(row[lane])});
       }
     });
   }
@@ -174,7 +176,7 @@ class RowOutsidePass {
   const kernels::OutsideKernels& kernels_;
   std::size_t shadow_;
   const Expectations& expectations_;
-  SparePool<RowScratch>::Lease scratch_;
+  typename SparePool<RowScratch<Semiring>>::Lease scratch_;
   IndexVector<Slot, double*> outside_;  // the shadows of the rows in hand; null between steps
   std::vector<double> pair_gradient_;
   std::vector<double> step_gradient_;
@@ -184,9 +186,9 @@ class RowOutsidePass {
 
 template <class Semiring>
 bool add_expectations(const RowChart<Semiring>& chart, const Expectations& expectations, Budget& budget) {
-  const RangeWatch watch;
+  RangeWatch watch;
   RowOutsidePass<Semiring> pass(chart, expectations);
-  pass.run(budget);
+  pass.run(watch, budget);
   if (std::is_same_v<Semiring, RealSemiring> && watch.exceeded()) return false;
   pass.add_results();
   return true;

@@ -1,6 +1,9 @@
 #include "engines/weighted/row_prefixes.h"
 
-#include "semiring/range_watch.h"
+#include <numbers>
+#include <queue>
+
+#include "engines/weighted/row_chart.h"
 
 namespace cyk {
 namespace {
@@ -26,49 +29,86 @@ typename LinearSystem<Semiring, Slot>::Terms left_corner_terms(const RowTables<S
   return terms;
 }
 
-// The forward weights of the positions so far, in rows like the chart's.
+// Fills a chart from left to right, in step with the forward weights. Like Earley's parser, it visits only the strips
+// in which some symbol that the prefix predicts goes on.
 template <class Semiring>
-class ForwardRows {
+class ForwardChart {
  public:
-  ForwardRows(const RowChart<Semiring>& chart, Budget& budget)
-      : chart_(chart),
-        slot_count_(chart.tables().layout().slot_count()),
-        memory_(budget, std::uint64_t{sizeof(double)} * kernels::kMaxLanes * slot_count_ * chart.strips().size(),
+  ForwardChart(const RowTables<Semiring>& tables, std::span<const Letter> letters, Budget& budget)
+      : chart_(tables, letters, ChartPurpose::prefixes, budget),
+        layout_(tables.layout()),
+        budget_(budget),
+        scratch_(tables.take_scratch()),
+        memory_(budget, std::uint64_t{sizeof(double)} * kWidth * layout_.slot_count() * chart_.strips().size(),
                 "the weights of the prefixes"),
-        rows_(row_offset(chart.strips().size(), 0), Semiring::kZero) {}
+        rows_(row_offset(chart_.strips().size(), 0), Semiring::kZero) {}
 
-  void store(Position position, const IndexVector<Slot, double>& weights) {
-    for (const Slot slot : weights.ids()) {
-      rows_[row_offset(position / kernels::kMaxLanes, slot.value) + position % kernels::kMaxLanes] = weights[slot];
-    }
-  }
-
-  // Adds what each right child gets from the rules that wait for it at `position`.
-  void add_waiting(Position position, IndexVector<Slot, double>& weights) const {
-    for (std::size_t strip = 0; strip * kernels::kMaxLanes < position; ++strip) {
-      const RowColumn& column = chart_.strips()[strip].column(position);
-      if (column.waiting == nullptr) continue;
-      for (const Slot right : IndexRange<Slot>{0, chart_.tables().layout().cell_slot_count()}) {
+  // Adds what each right child gets from the rules that wait for it after the tokens read so far.
+  void add_waiting(IndexVector<Slot, double>& weights, RangeWatch& watch) const {
+    for (const std::uint32_t strip : strips_waiting_at(end_)) {
+      const RowColumn<double>& column = chart_.strips()[strip].column(end_);
+      watch.see(chart_.numbers(column));
+      for (const Slot right : IndexRange<Slot>{0, layout_.cell_slot_count()}) {
         column.waiting[right.value].for_each(column.rows.width, [&](std::uint32_t head, const double* row) {
           const double* const forward = &rows_[row_offset(strip, head)];
           double sum = Semiring::kZero;
-          for (std::size_t lane = 0; lane < column.rows.width; ++lane)
+          for (std::size_t lane = 0; lane < column.rows.width; ++lane) {
             add_product<Semiring>(sum, forward[lane], row[lane]);
+          }
           weights[right] = Semiring::plus(weights[right], sum);
         });
       }
     }
   }
 
- private:
-  std::size_t row_offset(std::size_t strip, std::size_t slot) const {
-    return (strip * slot_count_ + slot) * kernels::kMaxLanes;
+  // `weights` are the forward ones before the token.
+  void read_token(const IndexVector<Slot, double>& weights, double scale) {
+    for (const Slot slot : weights.ids()) rows_[row_offset(end_ / kWidth, slot.value) + end_ % kWidth] = weights[slot];
+    scratch_->latest_cells.clear();
+    chart_.set_scale(end_, scale);
+    fill_column(end_++ / kWidth);
+    while (!due_.empty()) fill_column(due_.top().first);
+    first_waiting_.push_back(waiting_.size());
   }
 
-  const RowChart<Semiring>& chart_;
-  std::size_t slot_count_;
+ private:
+  static constexpr Position kWidth = RowChart<Semiring>::kStripWidth;
+
+  std::size_t row_offset(std::size_t strip, std::size_t slot) const {
+    return (strip * layout_.slot_count() + slot) * kWidth;
+  }
+
+  std::span<const std::uint32_t> strips_waiting_at(Position position) const {
+    return std::span(waiting_).subspan(first_waiting_[position],
+                                       first_waiting_[position + 1] - first_waiting_[position]);
+  }
+
+  void fill_column(std::uint32_t strip) {
+    budget_.poll();
+    for (splits_.clear(); !due_.empty() && due_.top().first == strip; due_.pop()) splits_.push_back(due_.top().second);
+    std::ranges::reverse(splits_);
+    const RowColumn<double>& column = chart_.add_column(strip, end_, splits_, &rows_[row_offset(strip, 0)], *scratch_);
+    if (column.waiting != nullptr) waiting_.push_back(strip);
+    if (column.rows.live == nullptr || column.cells == nullptr) return;
+    for (Position start = strip * kWidth; start < std::min(end_, (strip + 1) * kWidth); ++start) {
+      if (column.cells[start % kWidth].size == 0) continue;
+      for (const std::uint32_t earlier : strips_waiting_at(start)) {
+        if (earlier < strip) due_.emplace(earlier, start);
+      }
+    }
+  }
+
+  RowChart<Semiring> chart_;
+  const RowLayout& layout_;
+  Budget& budget_;
+  typename SparePool<RowScratch<Semiring>>::Lease scratch_;
   Reservation memory_;
-  std::vector<double> rows_;
+  std::vector<double> rows_;  // the forward weights, by strip, slot and lane
+  Position end_ = 0;
+  std::vector<std::uint32_t> waiting_;  // strips, by the position at which they wait
+  std::vector<std::size_t> first_waiting_{0, 0};
+  std::priority_queue<std::pair<std::uint32_t, Position>> due_;  // a strip, and a split at which it advances
+  std::vector<Position> splits_;
 };
 
 }  // namespace
@@ -76,37 +116,49 @@ class ForwardRows {
 template <class Semiring>
 PrefixWeigher<Semiring>::PrefixWeigher(const RowTables<Semiring>& tables,
                                        const IndexVector<SymbolId, double>& log_totals, Budget& budget)
-    : left_corners_(tables.layout().slot_count(), left_corner_terms(tables, log_totals), budget) {}
+    : tables_(tables),
+      log_totals_(log_totals),
+      left_corners_(tables.layout().slot_count(), left_corner_terms(tables, log_totals), budget) {}
 
 template <class Semiring>
-std::optional<std::vector<double>> PrefixWeigher<Semiring>::weigh(const RowChart<Semiring>& chart,
+std::optional<std::vector<double>> PrefixWeigher<Semiring>::weigh(std::span<const Letter> letters,
                                                                   Budget& budget) const {
-  const RangeWatch watch;
-  const RowLayout& layout = chart.tables().layout();
-  ForwardRows<Semiring> rows(chart, budget);
+  constexpr bool kPlain = std::is_same_v<Semiring, RealSemiring>;
+  RangeWatch watch;
+  const RowLayout& layout = tables_.layout();
+  ForwardChart<Semiring> chart(tables_, letters, budget);
   IndexVector<Slot, double> forward;
   std::vector<double> log_weights;
-  double log_scale = 0;
-  for (Position position = 0; position < chart.length(); ++position) {
+  double scale_digits = 0;
+  for (const Letter letter : letters) {
     forward.assign(layout.slot_count(), Semiring::kZero);
-    if (position == 0) forward[layout.slot(layout.form().start())] = Semiring::kOne;
-    rows.add_waiting(position, forward);
+    if (log_weights.empty()) forward[layout.slot(layout.form().start())] = Semiring::kOne;
+    chart.add_waiting(forward, watch);
     left_corners_.solve(forward);
-    rows.store(position, forward);
 
     double sum = Semiring::kZero;
-    layout.for_each_entry(chart.letter(position), [&](Slot slot, const UnitStep* step) {
+    layout.for_each_entry(letter, [&](Slot slot, const UnitStep* step) {
       // A terminal that has a sibling is a left corner itself.
       if (step != nullptr && step->sibling.valid()) return;
-      add_product<Semiring>(sum, forward[slot],
-                            step != nullptr ? chart.tables().weights().step(*step) : Semiring::kOne);
+      add_product<Semiring>(sum, forward[slot], step != nullptr ? tables_.weights().step(*step) : Semiring::kOne);
     });
-    log_weights.push_back(Semiring::to_log(sum) - log_scale);
-    log_scale += Semiring::to_log(chart.scale(position));
-    budget.poll();
+    watch.see(forward);
+    watch.see(sum);
+    if (kPlain && watch.exceeded()) return std::nullopt;
+    log_weights.push_back(Semiring::to_log(sum) - scale_digits * std::numbers::ln2);
+    if (sum == Semiring::kZero || sum == kDiverges || log_weights.size() == letters.size()) break;
+    // Each prefix is scaled to weigh about 1, by a power of two, which changes no digit.
+    const int digits = kPlain ? -std::ilogb(sum) : 0;
+    scale_digits += digits;
+    chart.read_token(forward, kPlain ? std::ldexp(1, digits) : Semiring::kOne);
   }
-  if (std::is_same_v<Semiring, RealSemiring> && watch.exceeded()) return std::nullopt;
+  log_weights.resize(letters.size(), kLogZero);
   return log_weights;
+}
+
+template <class Semiring>
+void PrefixWeigher<Semiring>::show_numbers(RangeWatch& watch) const {
+  for (const double log_total : log_totals_) watch.see(Semiring::from_log(log_total));
 }
 
 template class PrefixWeigher<RealSemiring>;

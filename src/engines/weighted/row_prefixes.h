@@ -1,16 +1,17 @@
-// The total weight of the sentences that begin with each prefix of an input, from a filled forward chart.
+// The total weight of the sentences that begin with each prefix of an input.
 //
 // As in Stolcke's parser, a symbol's forward weight at a position sums the ways to reach it there from the start, with
-// any words after it. Each position costs the rows that wait there, and one solution of the left-corner system.
+// any words after it. Each position costs the rows that the prefix predicts, and one solution of the left-corner
+// system.
 #pragma once
 
 #include <optional>
 
-#include "engines/weighted/row_chart.h"
+#include "engines/weighted/row_tables.h"
 
 namespace cyk {
 
-// Immutable and thread-safe.
+// Immutable and thread-safe. It refers to its arguments, and the tables are for the forward direction.
 template <class Semiring>
 class PrefixWeigher {
  public:
@@ -18,9 +19,12 @@ class PrefixWeigher {
   PrefixWeigher(const RowTables<Semiring>& tables, const IndexVector<SymbolId, double>& log_totals, Budget& budget);
 
   // Logarithms, for the lengths from 1. None if plain weights leave the range of a double.
-  std::optional<std::vector<double>> weigh(const RowChart<Semiring>& chart, Budget& budget) const;
+  std::optional<std::vector<double>> weigh(std::span<const Letter> letters, Budget& budget) const;
+  void show_numbers(RangeWatch& watch) const;
 
  private:
+  const RowTables<Semiring>& tables_;
+  const IndexVector<SymbolId, double>& log_totals_;
   LinearSystem<Semiring, Slot> left_corners_;
 };
 

@@ -3,39 +3,40 @@
 namespace cyk {
 namespace {
 
-using kernels::kBlockLanes;
 using kernels::kMaxLanes;
+using kernels::RowShape;
 
+template <class Semiring>
 std::uint32_t closure_width(const RowLayout& layout) {
-  return kernels::round_up(layout.cell_slot_count(), kBlockLanes);
+  return kernels::round_up(layout.cell_slot_count(), RowShape<Semiring>::kBlockLanes);
 }
 
 }  // namespace
 
-void ClosureTable::add(std::uint32_t other, const double* weights) {
-  others_.push_back(other);
-  std::copy_n(weights, kBlockLanes, weights_.emplace_back().lanes.begin());
-}
-
-RowScratch::RowScratch(const RowLayout& layout, double zero)
-    : chunk_zeros(memory.take_filled(std::size_t{kernels::kChunkHeads} * kMaxLanes, zero)),
-      dense(memory.take_filled(2 * closure_width(layout), zero)),
+template <class Semiring>
+RowScratch<Semiring>::RowScratch(const RowLayout& layout)
+    : chunk_zeros(memory.take_filled(std::size_t{kernels::kChunkHeads} * kMaxLanes, Semiring::kZero)),
+      dense(memory.take_filled(2 * closure_width<Semiring>(layout), Semiring::kZero)),
       touched(layout.words_per_set()),
       prefixes(layout.slot_count()),
       cell_symbols(layout.cell_slot_count()),
       cell_values(layout.cell_slot_count()) {
-  sums.flags = memory.take_filled<std::uint8_t>(64 * layout.words_per_set(), 0);
-  sums.rows = memory.take_filled(std::size_t{layout.slot_count()} * kMaxLanes, zero);
+  const std::size_t rows = 64 * layout.words_per_set();
+  sums.flags = memory.take_filled<std::uint8_t>(rows, 0);
+  sums.rows = memory.take_filled(rows * RowShape<Semiring>::kStripWidth, Semiring::kZero);
 }
 
 template <class Semiring>
-RowTables<Semiring>::RowTables(const RowLayout& layout, const FormWeights<Semiring>& weights, Budget& budget)
+RowTables<Semiring>::RowTables(const RowLayout& layout, const Weights& weights, Budget& budget)
     : layout_(layout),
       weights_(weights),
+      pairs_(layout.index_pairs(RowShape<Semiring>::kGroup)),
       // A row for every slot is the largest thing that a chart asks for.
       shadow_bytes_(RowArena::huge_block_for(std::size_t{layout.slot_count()} * kMaxLanes * sizeof(double))) {
-  pair_weights_.reserve(layout.pairs().rule_ids().size());
-  for (const BinaryRuleId id : layout.pairs().rule_ids()) pair_weights_.push_back(weights.rule(id));
+  pair_weights_.reserve(pairs_.rule_ids().size());
+  for (const BinaryRuleId id : pairs_.rule_ids()) {
+    pair_weights_.push_back(id.valid() ? from_exact<Semiring>(weights.rule(id)) : Semiring::kZero);
+  }
   for (const SymbolId symbol : layout.form().symbols()) {
     if (weights.empty(symbol) != kDiverges) continue;
     divergent_symbol_ = symbol;
@@ -51,11 +52,12 @@ RowTables<Semiring>::RowTables(const RowLayout& layout, const FormWeights<Semiri
 
 template <class Semiring>
 bool RowTables<Semiring>::close_unit_steps(Budget& budget) {
-  std::array<double, kBlockLanes> empty_block{};
-  empty_block.fill(Semiring::kZero);
+  constexpr std::uint32_t kBlockLanes = RowShape<Semiring>::kBlockLanes;
+  typename ClosureTable<Value>::Block empty_block{};
+  empty_block.lanes.fill(Semiring::kZero);
   // For each group of ancestors, one past its latest block.
-  std::vector<std::size_t> block_ends(closure_width(layout_) / kBlockLanes);
-  IndexVector<SymbolId, double> zeros(layout_.form().symbol_count(), Semiring::kZero);
+  std::vector<std::size_t> block_ends(closure_width<Semiring>(layout_) / kBlockLanes);
+  IndexVector<SymbolId, double> zeros(layout_.form().symbol_count(), ExactOf<Semiring>::kZero);
   for (const Slot child : IndexRange<Slot>{0, layout_.cell_slot_count()}) {
     const std::size_t first_block = by_child_.size();
     weights_.unit_steps().spread(layout_.symbol(child), zeros, [&](SymbolId ancestor, double weight) {
@@ -63,10 +65,10 @@ bool RowTables<Semiring>::close_unit_steps(Budget& budget) {
       const std::uint32_t slot = layout_.slot(ancestor).value;
       std::size_t& end = block_ends[slot / kBlockLanes];
       if (end <= first_block) {
-        by_child_.add(slot - slot % kBlockLanes, empty_block.data());
+        by_child_.add(slot - slot % kBlockLanes, empty_block);
         end = by_child_.size();
       }
-      by_child_.weights(end - 1)[slot % kBlockLanes] = weight;
+      by_child_[end - 1].lanes[slot % kBlockLanes] = from_exact<Semiring>(weight);
     });
     if (divergent_symbol_.valid() || by_child_.size() > kMostClosureBlocks) return false;
     by_child_.end_key();
@@ -80,7 +82,8 @@ bool RowTables<Semiring>::close_unit_steps(Budget& budget) {
 template <class Semiring>
 void RowTables<Semiring>::transpose_closure() {
   using GroupId = Index<struct AncestorGroupTag>;
-  const kernels::ClosureBlocks source = by_child_.blocks();
+  constexpr std::uint32_t kBlockLanes = RowShape<Semiring>::kBlockLanes;
+  const kernels::ClosureBlocks<Value> source = by_child_.blocks();
   const std::uint32_t group_count = kernels::round_up(layout_.unit_head_count(), kBlockLanes) / kBlockLanes;
   typename Groups<GroupId, std::pair<std::uint32_t, std::size_t>>::Pairs blocks;
   for (std::uint32_t child = 0; child < source.key_count; ++child) {
@@ -92,13 +95,30 @@ void RowTables<Semiring>::transpose_closure() {
   }
   const Groups<GroupId, std::pair<std::uint32_t, std::size_t>> by_group(group_count, blocks);
   for (const GroupId group : IndexRange<GroupId>{0, group_count}) {
-    for (const auto& [child, block] : by_group[group]) by_ancestor_.add(child, by_child_.weights(block));
+    for (const auto& [child, block] : by_group[group]) by_ancestor_.add(child, by_child_[block]);
     by_ancestor_.end_key();
   }
 }
 
+template <class Semiring>
+void RowTables<Semiring>::show_numbers(RangeWatch& watch) const {
+  if constexpr (std::is_same_v<Semiring, RealSemiring> && !RangeWatch::kByProcessor) {
+    for (const BinaryRuleId id : layout_.form().rules()) watch.see(weights_.rule(id));
+    for (const SymbolId symbol : layout_.form().symbols()) watch.see(weights_.empty(symbol));
+    for (const UnitStep& step : layout_.unit_steps().values()) watch.see(weights_.step(step));
+    watch.see({by_child_.blocks().weights, by_child_.size() * RowShape<Semiring>::kBlockLanes});
+  }
+}
+
+template struct RowScratch<BoundSemiring>;
+template class RowTables<BoundSemiring>;
+template struct RowScratch<kernels::GroupedBoundSemiring>;
+template class RowTables<kernels::GroupedBoundSemiring>;
+template struct RowScratch<ViterbiSemiring>;
 template class RowTables<ViterbiSemiring>;
+template struct RowScratch<RealSemiring>;
 template class RowTables<RealSemiring>;
+template struct RowScratch<LogSemiring>;
 template class RowTables<LogSemiring>;
 
 }  // namespace cyk

@@ -3,42 +3,51 @@
 
 #include "engines/weighted/arena.h"
 #include "engines/weighted/row_layout.h"
+#include "semiring/range_watch.h"
 
 namespace cyk {
 
 // What one thread needs while it fills a column. It is tidy between columns.
+template <class Semiring>
 struct RowScratch {
-  RowScratch(const RowLayout& layout, double zero);
+  using Value = ValueOf<Semiring>;
+
+  explicit RowScratch(const RowLayout& layout);
 
   RowArena memory;
-  kernels::RowAccumulator sums;
-  double* chunk_zeros;
-  double* dense;                       // two zeros for each slot of a cell
+  RowArena latest_cells;  // a chart for prefixes needs only those that end at one position
+  kernels::RowAccumulator<Value> sums;
+  Value* chunk_zeros;
+  Value* dense;                        // two zeros for each slot of a cell
   std::vector<std::uint64_t> touched;  // a bit for each slot
-  std::vector<kernels::WaitingPrefix> prefixes;
+  std::vector<kernels::WaitingPrefix<Value>> prefixes;
   std::vector<std::uint32_t> cell_symbols;
-  std::vector<double> cell_values;
+  std::vector<Value> cell_values;
 };
 
 // Owns the blocks of a closure of unit steps.
+template <class Value>
 class ClosureTable {
  public:
-  // Blocks are added key by key. The block is kBlockLanes weights.
-  void add(std::uint32_t other, const double* weights);
+  struct alignas(kernels::kBlockBytes) Block {
+    std::array<Value, kernels::kBlockBytes / sizeof(Value)> lanes;
+  };
+
+  // Blocks are added key by key.
+  void add(std::uint32_t other, const Block& block) {
+    others_.push_back(other);
+    weights_.push_back(block);
+  }
   void end_key() { first_block_.push_back(static_cast<std::uint32_t>(size())); }
 
   std::size_t size() const { return others_.size(); }
-  double* weights(std::size_t block) { return weights_[block].lanes.data(); }
-  kernels::ClosureBlocks blocks() const {
-    return {first_block_.data(), others_.data(), reinterpret_cast<const double*>(weights_.data()),
+  Block& operator[](std::size_t block) { return weights_[block]; }
+  kernels::ClosureBlocks<Value> blocks() const {
+    return {first_block_.data(), others_.data(), reinterpret_cast<const Value*>(weights_.data()),
             static_cast<std::uint32_t>(first_block_.size() - 1)};
   }
 
  private:
-  struct alignas(RowArena::kAlignment) Block {
-    std::array<double, kernels::kBlockLanes> lanes;
-  };
-
   std::vector<std::uint32_t> first_block_{0};
   std::vector<std::uint32_t> others_;
   std::vector<Block> weights_;
@@ -48,10 +57,14 @@ class ClosureTable {
 template <class Semiring>
 class RowTables {
  public:
-  // The closure of unit steps can be quadratic in the grammar's size. This is 64 MB of it.
-  static constexpr std::size_t kMostClosureBlocks = std::size_t{1} << 20;
+  using Value = ValueOf<Semiring>;
+  using Weights = FormWeights<ExactOf<Semiring>>;
 
-  RowTables(const RowLayout& layout, const FormWeights<Semiring>& weights, Budget& budget);
+  // The closure of unit steps can be quadratic in the grammar's size. This is 64 MB of it in doubles, so where
+  // bounds are usable, exact weights are too.
+  static constexpr std::size_t kMostClosureBlocks = (std::size_t{1} << 23) / kernels::RowShape<Semiring>::kBlockLanes;
+
+  RowTables(const RowLayout& layout, const Weights& weights, Budget& budget);
 
   // If not, some sum over empty rules or unit steps diverges, or their closure is too large, and no chart may be made.
   bool usable() const { return usable_; }
@@ -59,16 +72,18 @@ class RowTables {
   SymbolId divergent_symbol() const { return divergent_symbol_; }
 
   const RowLayout& layout() const { return layout_; }
-  const FormWeights<Semiring>& weights() const { return weights_; }
-  // In the order of the layout's pair index.
-  const double* pair_weights() const { return pair_weights_.data(); }
-  const ClosureTable& closure_by_child() const { return by_child_; }
+  const Weights& weights() const { return weights_; }
+  const PairIndex& pairs() const { return pairs_; }
+  void show_numbers(RangeWatch& watch) const;
+  // In the order of the pair index.
+  const Value* pair_weights() const { return pair_weights_.data(); }
+  const ClosureTable<Value>& closure_by_child() const { return by_child_; }
   // Only for the children that can span two tokens by a rule of their own.
-  const ClosureTable& closure_by_ancestor() const { return by_ancestor_; }
+  const ClosureTable<Value>& closure_by_ancestor() const { return by_ancestor_; }
 
-  SparePool<RowScratch>::Lease take_scratch() const { return scratches_.take(layout_, Semiring::kZero); }
+  typename SparePool<RowScratch<Semiring>>::Lease take_scratch() const { return scratches_.take(layout_); }
   // The distance from a number to its shadow, in numbers.
-  std::size_t shadow() const { return shadow_bytes_ / sizeof(double); }
+  std::size_t shadow() const { return shadow_bytes_ / sizeof(Value); }
   SparePool<RowArena>::Lease take_arena(bool with_shadow) const {
     return with_shadow ? shadowed_arenas_.take(shadow_bytes_) : arenas_.take();
   }
@@ -78,14 +93,15 @@ class RowTables {
   void transpose_closure();
 
   const RowLayout& layout_;
-  const FormWeights<Semiring>& weights_;
-  std::vector<double> pair_weights_;
-  ClosureTable by_child_;
-  ClosureTable by_ancestor_;
+  const Weights& weights_;
+  PairIndex pairs_;
+  std::vector<Value> pair_weights_;
+  ClosureTable<Value> by_child_;
+  ClosureTable<Value> by_ancestor_;
   bool usable_ = false;
   SymbolId divergent_symbol_;
   std::size_t shadow_bytes_;
-  SparePool<RowScratch> scratches_;
+  SparePool<RowScratch<Semiring>> scratches_;
   SparePool<RowArena> arenas_;
   SparePool<RowArena> shadowed_arenas_;
 };

@@ -7,6 +7,7 @@
 #include "engines/weighted/row_forest.h"
 #include "engines/weighted/row_outside.h"
 #include "engines/weighted/row_prefixes.h"
+#include "forest/refined_forest.h"
 #include "semiring/range_watch.h"
 
 namespace cyk {
@@ -16,12 +17,13 @@ namespace {
 template <class Semiring, class T>
 struct Watched {
   template <class... Arguments>
-  Watched(const RangeWatch& watch, bool sources_in_range, Arguments&... arguments)
-      : value(arguments...),
-        in_range(!std::is_same_v<Semiring, RealSemiring> || (sources_in_range && !watch.exceeded())) {}
+  Watched(RangeWatch&& watch, bool sources_in_range, Arguments&... arguments) : value(arguments...) {
+    if constexpr (requires { value.show_numbers(watch); }) value.show_numbers(watch);
+    in_range = !std::is_same_v<Semiring, RealSemiring> || (sources_in_range && !watch.exceeded());
+  }
 
   T value;
-  bool in_range;
+  bool in_range = false;
 };
 
 template <class Semiring>
@@ -29,6 +31,45 @@ struct SemiringParts {
   Lazy<Watched<Semiring, FormWeights<Semiring>>> weights;
   std::array<Lazy<Watched<Semiring, RowTables<Semiring>>>, 2> tables;  // by direction
   Lazy<Watched<Semiring, PrefixWeigher<Semiring>>> prefixes;
+};
+
+// A treebank grammar's best trees lose two or three nats a token, beside each word's likeliest tag.
+constexpr std::size_t kLongestBoundedInput = 160;
+
+// The tables for bounds, in the shape that suits the grammar, if any does.
+class BoundTables {
+ public:
+  BoundTables(const RowLayout& layout, const FormWeights<ViterbiSemiring>& weights, Budget& budget) {
+    // With fewer rules, the exact chart costs no more than refining the bounds would.
+    constexpr std::size_t kFewestRules = 128;
+    // Groups need more strips for a sentence.
+    constexpr double kLeastSharing = 2.5;
+    const BinaryForm& form = layout.form();
+    if (form.rule_count() < kFewestRules) return;
+    for (const BinaryRuleId id : form.rules()) {
+      if (weights.rule(id) > 0) return;
+    }
+    if (layout.sharing(kernels::RowShape<kernels::GroupedBoundSemiring>::kGroup) >= kLeastSharing) {
+      grouped_.emplace(layout, weights, budget);
+    } else {
+      single_.emplace(layout, weights, budget);
+    }
+  }
+
+  std::unique_ptr<BoundedForest> forest(std::span<const Letter> letters, Budget& budget) const {
+    return grouped_ ? forest(grouped_, letters, budget) : forest(single_, letters, budget);
+  }
+
+ private:
+  template <class Semiring>
+  static std::unique_ptr<BoundedForest> forest(const std::optional<RowTables<Semiring>>& tables,
+                                               std::span<const Letter> letters, Budget& budget) {
+    if (!tables || !tables->usable()) return nullptr;
+    return std::make_unique<RowForest<Semiring>>(*tables, letters, budget);
+  }
+
+  std::optional<RowTables<BoundSemiring>> single_;
+  std::optional<RowTables<kernels::GroupedBoundSemiring>> grouped_;
 };
 
 constexpr std::string_view kOutOfRange = "plain weights left the range of a double; summing logarithms instead";
@@ -57,10 +98,18 @@ class WeightedEngine::Parts {
   const Watched<Semiring, RowTables<Semiring>>& tables(Direction direction, Budget& budget) const {
     const auto index = static_cast<std::size_t>(direction);
     return of<Semiring>().tables[index].get([&] {
-      const RowLayout& layout = layouts_[index].get([&] { return RowLayout(form_, alphabet_, direction); });
       const auto& source = weights<Semiring>(budget);
-      return Watched<Semiring, RowTables<Semiring>>(RangeWatch(), source.in_range, layout, source.value, budget);
+      return Watched<Semiring, RowTables<Semiring>>(RangeWatch(), source.in_range, layout(direction), source.value,
+                                                    budget);
     });
+  }
+
+  // Null if bounds do not suit the grammar or the input.
+  std::unique_ptr<BoundedForest> bounded_forest(std::span<const Letter> letters, Budget& budget) const {
+    if (letters.size() > kLongestBoundedInput) return nullptr;
+    const BoundTables& tables = bound_tables_.get(
+        [&] { return BoundTables(layout(quicker_), weights<ViterbiSemiring>(budget).value, budget); });
+    return tables.forest(letters, budget);
   }
 
   const IndexVector<SymbolId, double>& log_totals(Budget& budget) const {
@@ -88,24 +137,25 @@ class WeightedEngine::Parts {
       return Watched<Semiring, PrefixWeigher<Semiring>>(RangeWatch(), true, source.value, log_totals(budget), budget);
     });
     if (!in_range) return std::nullopt;
-    RowChart<Semiring> chart(source.value, letters, ChartPurpose::prefixes, budget);
-    return chart.fill() ? weigher.weigh(chart, budget) : std::nullopt;
+    return weigher.weigh(letters, budget);
   }
 
-  // Plain weights first, where the processor can tell if they fail.
+  // Plain weights first.
   template <class Attempt>
   auto in_either_semiring(Direction direction, Budget& budget, Attempt attempt) const {
-    if (RangeWatch::kSupported) {
-      const auto& [plain, in_range] = tables<RealSemiring>(direction, budget);
-      auto result = attempt(RealSemiring());
-      if (result || (in_range && !plain.usable())) return result;
-      budget.log(kOutOfRange);
-    }
+    const auto& [plain, in_range] = tables<RealSemiring>(direction, budget);
+    auto result = attempt(RealSemiring());
+    if (result || (in_range && !plain.usable())) return result;
+    budget.log(kOutOfRange);
     return attempt(LogSemiring());
   }
   Direction quicker() const { return quicker_; }
 
  private:
+  const RowLayout& layout(Direction direction) const {
+    return layouts_[static_cast<std::size_t>(direction)].get([&] { return RowLayout(form_, alphabet_, direction); });
+  }
+
   template <class Semiring>
   const SemiringParts<Semiring>& of() const {
     return std::get<SemiringParts<Semiring>>(by_semiring_);
@@ -115,6 +165,7 @@ class WeightedEngine::Parts {
   const Alphabet& alphabet_;
   Direction quicker_;
   std::array<Lazy<RowLayout>, 2> layouts_;  // by direction
+  Lazy<BoundTables> bound_tables_;
   Lazy<IndexVector<SymbolId, double>> log_totals_;
   std::tuple<SemiringParts<ViterbiSemiring>, SemiringParts<RealSemiring>, SemiringParts<LogSemiring>> by_semiring_;
 };
@@ -134,11 +185,15 @@ const FormWeights<LogSemiring>& WeightedEngine::log_weights(Budget& budget) cons
 
 std::optional<std::unique_ptr<ScoredForest>> WeightedEngine::best_forest(std::span<const Letter> letters,
                                                                          Budget& budget) const {
-  const RowTables<ViterbiSemiring>& tables = parts_->tables<ViterbiSemiring>(budget).value;
-  if (!tables.usable()) return std::nullopt;
-  auto forest = std::make_unique<RowForest>(tables, letters, budget);
-  if (!forest->accepted()) forest.reset();
-  return forest;
+  const auto exact_forest = [this, letters, &budget]() -> std::unique_ptr<BoundedForest> {
+    const RowTables<ViterbiSemiring>& tables = parts_->tables<ViterbiSemiring>(budget).value;
+    return tables.usable() ? std::make_unique<RowForest<ViterbiSemiring>>(tables, letters, budget) : nullptr;
+  };
+  std::unique_ptr<BoundedForest> forest = parts_->bounded_forest(letters, budget);
+  if (!forest || !forest->has_root()) forest = exact_forest();
+  if (!forest) return std::nullopt;
+  if (!forest->has_root()) return nullptr;
+  return refine_forest(std::move(forest), exact_forest, best_weights(budget), budget);
 }
 
 std::optional<double> WeightedEngine::sum(std::span<const Letter> letters, const Expectations& expectations,
@@ -155,9 +210,9 @@ std::optional<double> WeightedEngine::splits_per_token(std::span<const Letter> l
   chart.fill();
   double splits = 0;
   for (Position split = 1; split < chart.length(); ++split) {
-    const kernels::WaitingList* const waiting = chart.column(split - 1, split).waiting;
+    const kernels::WaitingList<double>* const waiting = chart.column(split - 1, split).waiting;
     for (Position end = split + 1; waiting != nullptr && end <= chart.length(); ++end) {
-      const kernels::WeightedCell cell = chart.cell(split, end);
+      const kernels::WeightedCell<double> cell = chart.cell(split, end);
       const auto is_awaited = [&](std::uint32_t slot) { return !waiting[slot].empty(); };
       if (std::any_of(cell.symbols, cell.symbols + cell.size, is_awaited)) ++splits;
     }
