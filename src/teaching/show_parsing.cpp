@@ -23,7 +23,7 @@ class TableGrid {
   }
 
   void add_column(Text name) { grid_.header.push_back(std::move(name)); }
-  void add_row(Text name) { grid_.rows.push_back({strong(std::move(name))}); }
+  void add_row(const Text& name) { grid_.rows.push_back({strong(name)}); }
 
   void add_cell(std::vector<Text> lines, std::size_t actions) {
     Cell& cell = grid_.rows.back().emplace_back();

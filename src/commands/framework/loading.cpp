@@ -43,7 +43,7 @@ ReadGrammar Loader::read_source(const Source& source, std::optional<std::string>
   const bool takes_expression_options = !mixed_formats_ || has_expressions(named);
   options.start = std::move(start);
   options.bytes = takes_expression_options && arguments_.has("bytes");
-  if (const auto unit = arguments_.text("tokens"); unit && !(mixed_formats_ && named == Format::jflap)) {
+  if (const auto unit = arguments_.text("tokens"); unit && (!mixed_formats_ || named != Format::jflap)) {
     options.tokens = *unit == "words" ? Tokenization::words : Tokenization::characters;
   }
   std::vector<FileText> texts;

@@ -34,14 +34,15 @@ Grammar usable_rules(const Grammar& grammar, const TerminalLetters& letters) {
   return rules_within(written, useful_symbols(written));
 }
 
-// The next token rules out nearly all rules that begin with a terminal.
-std::uint64_t breadth_of(const Grammar& grammar) {
-  std::uint64_t breadth = grammar.size() / 64;
+// Of the rules that begin with a terminal, the next token leaves only a few times its share.
+std::uint64_t breadth_of(const Alphabet& alphabet) {
+  const Grammar& grammar = alphabet.grammar();
+  std::uint64_t led_by_terminal = 0;
   for (const RuleId id : grammar.rules()) {
     const std::span<const SymbolId> body = grammar.rule(id).body;
-    if (!body.empty() && !grammar.is_terminal(body.front())) ++breadth;
+    if (!body.empty() && grammar.is_terminal(body.front())) ++led_by_terminal;
   }
-  return breadth;
+  return grammar.rule_count() - led_by_terminal + 4 * led_by_terminal / alphabet.size();
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ Language::Language(const Parser& parser, const Vocabulary& vocabulary)
       form_(grammar_),
       shortest_(grammar_),
       contexts_(shortest_),
-      breadth_(breadth_of(parser.grammar())) {}
+      breadth_(breadth_of(parser.alphabet())) {}
 
 Groups<SymbolId, ShortestContexts::Use> Language::find_uses() const {
   Groups<SymbolId, ShortestContexts::Use>::Pairs uses;
