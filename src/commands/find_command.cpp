@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <iterator>
-
+#include "base/text.h"
 #include "commands/framework/context.h"
-#include "input/tree_view.h"
+#include "input/token_scanner.h"
 #include "parser/planner.h"
 
 namespace cyk {
@@ -22,7 +21,7 @@ class MatchPrinter {
   void operator()(Position start, Position end) {
     if (start > position_) tokens_.take(start - position_);
     position_ = start;
-    const std::string_view match = TokenScanner(tokens_).take(end - start);
+    const std::string_view match = tokens_.peek(end - start);
     for (; counted_ != match.data(); ++counted_) {
       if (*counted_ == '\n') {
         ++line_;

@@ -37,26 +37,25 @@ std::optional<std::uint64_t> ascii_spaces(const char* window) {
   return (all_bytes & kHighBits) == 0 ? std::optional(spaces) : std::nullopt;
 }
 
-// Lists the begin and the end of about a block of the pieces between white space, from `at` on, which is not inside
-// one.
-void find_pieces(std::string_view text, std::size_t at, std::vector<std::size_t>& edges) {
-  edges.resize(std::min(2 * kBlockTokens, text.size() - at) + kWindowBytes + 2);
+// Lists the begin and the end of about a block of chunks, from `at` on, which is not inside one.
+void find_chunks(std::string_view text, std::size_t at, std::vector<std::size_t>& bounds) {
+  bounds.resize(std::min(2 * kBlockTokens, text.size() - at) + kWindowBytes + 2);
   std::size_t count = 0;
   while (count < 2 * kBlockTokens && at < text.size()) {
-    const bool in_piece = count % 2 != 0;
+    const bool in_chunk = count % 2 != 0;
     const auto spaces = text.size() - at >= kWindowBytes ? ascii_spaces(text.data() + at) : std::nullopt;
     if (!spaces) {
-      at = find_space(text, at, in_piece);
-      if (at < text.size()) edges[count++] = at;
+      at = find_space(text, at, in_chunk);
+      if (at < text.size()) bounds[count++] = at;
       continue;
     }
-    for (std::uint64_t changes = *spaces ^ (*spaces << 1 | (in_piece ? 0 : 1)); changes != 0; changes &= changes - 1) {
-      edges[count++] = at + std::countr_zero(changes);
+    for (std::uint64_t changes = *spaces ^ (*spaces << 1 | (in_chunk ? 0 : 1)); changes != 0; changes &= changes - 1) {
+      bounds[count++] = at + std::countr_zero(changes);
     }
     at += kWindowBytes;
   }
-  if (count % 2 != 0) edges[count++] = find_space(text, at, true);
-  edges.resize(count);
+  if (count % 2 != 0) bounds[count++] = find_space(text, at, true);
+  bounds.resize(count);
 }
 
 }  // namespace
@@ -68,7 +67,7 @@ std::span<const Letter> Cursor::next(std::vector<Extent>* extents) {
     return block;
   }
   if (alphabet_.tokenization() == Tokenization::words || alphabet_.tokenization() == Tokenization::textbook) {
-    cut_pieces(extents);
+    cut_chunks(extents);
   } else {
     cut_characters(extents);
   }
@@ -107,34 +106,34 @@ void Cursor::cut_characters(std::vector<Extent>* extents) {
   block_.resize(out - block_.data());
 }
 
-void Cursor::cut_pieces(std::vector<Extent>* extents) {
+void Cursor::cut_chunks(std::vector<Extent>* extents) {
   block_.clear();
-  if (at_ < piece_end_) cut_textbook_piece(extents);
+  if (at_ < chunk_end_) cut_textbook_chunk(extents);
   while (block_.empty() && at_ < text_.size()) {
-    find_pieces(text_, at_, edges_);
-    for (std::size_t i = 0; i < edges_.size(); i += 2) {
-      const Extent piece{edges_[i], edges_[i + 1]};
-      const Letter whole = words_.letter(text_, piece.begin, piece.end, [&] {
-        return alphabet_.letter_of_word(text_.substr(piece.begin, piece.end - piece.begin));
+    find_chunks(text_, at_, bounds_);
+    for (std::size_t i = 0; i < bounds_.size(); i += 2) {
+      const Extent chunk{bounds_[i], bounds_[i + 1]};
+      const Letter whole = words_.letter(text_, chunk.begin, chunk.end, [&] {
+        return alphabet_.letter_of_word(text_.substr(chunk.begin, chunk.end - chunk.begin));
       });
       if (whole != kUnknownLetter || alphabet_.tokenization() == Tokenization::words) [[likely]] {
         block_.push_back(whole);
-        if (extents != nullptr) extents->push_back(piece);
+        if (extents != nullptr) extents->push_back(chunk);
         continue;
       }
-      at_ = piece.begin;
-      piece_end_ = piece.end;
-      cut_textbook_piece(extents);
-      if (at_ < piece_end_) return;
+      at_ = chunk.begin;
+      chunk_end_ = chunk.end;
+      cut_textbook_chunk(extents);
+      if (at_ < chunk_end_) return;
     }
-    at_ = edges_.empty() ? text_.size() : edges_.back();
+    at_ = bounds_.empty() ? text_.size() : bounds_.back();
   }
 }
 
-// Of a long piece, only a block.
-void Cursor::cut_textbook_piece(std::vector<Extent>* extents) {
+// Of a long chunk, only a block.
+void Cursor::cut_textbook_chunk(std::vector<Extent>* extents) {
   cuts_.clear();
-  at_ = alphabet_.textbook_cutter().cut(text_.substr(0, piece_end_), at_, kBlockTokens, cuts_);
+  at_ = alphabet_.textbook_cutter().cut(text_.substr(0, chunk_end_), at_, kBlockTokens, cuts_);
   for (const TextbookCutter::Cut& cut : cuts_) {
     block_.push_back(alphabet_.letter_of_terminal(cut.terminal));
     if (extents != nullptr) extents->push_back({cut.begin, cut.end});

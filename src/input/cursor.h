@@ -1,4 +1,6 @@
 // Cuts a text into tokens, a block at a time, so that a long input needs no memory beyond its text.
+//
+// A chunk is the text between white space. Over words it is a token, and in textbook notation it may be several.
 #pragma once
 
 #include <cstddef>
@@ -29,16 +31,16 @@ class Cursor {
 
  private:
   void cut_characters(std::vector<Extent>* extents);
-  void cut_pieces(std::vector<Extent>* extents);
-  void cut_textbook_piece(std::vector<Extent>* extents);
+  void cut_chunks(std::vector<Extent>* extents);
+  void cut_textbook_chunk(std::vector<Extent>* extents);
 
   const Alphabet& alphabet_;
   std::span<const Letter> ready_;
   std::string_view text_;
   std::size_t at_ = 0;
-  std::size_t piece_end_ = 0;  // of the piece that is being cut
+  std::size_t chunk_end_ = 0;  // of the chunk that is being cut
   std::vector<Letter> block_;
-  std::vector<std::size_t> edges_;
+  std::vector<std::size_t> bounds_;
   std::vector<TextbookCutter::Cut> cuts_;
   WordCache words_;
 };

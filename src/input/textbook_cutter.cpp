@@ -12,7 +12,7 @@ std::size_t run_length(std::u32string_view text) {
   return static_cast<std::size_t>(std::ranges::find_if_not(text, is_letter_or_digit) - text.begin());
 }
 
-bool means_empty_word(std::u32string_view piece) { return piece == U"ε" || piece == U"λ" || piece == U"Λ"; }
+bool means_empty_word(std::u32string_view chunk) { return chunk == U"ε" || chunk == U"λ" || chunk == U"Λ"; }
 
 }  // namespace
 
@@ -40,14 +40,21 @@ std::size_t TextbookCutter::cut(std::string_view text, std::size_t at, std::size
     const SymbolId sure = sure_terminals_[static_cast<unsigned char>(text[at])];
     // An accent may follow, unless the next byte is ASCII.
     if (sure.valid() && (at + 1 == text.size() || static_cast<unsigned char>(text[at + 1]) < 0x80)) {
-      cuts.push_back({at, at + 1, sure});
-      ++at;
+      // Field by field: a cut that is first put together on the stack stalls the processor when it is copied.
+      Cut& added = cuts.emplace_back();
+      added.begin = at;
+      added.end = ++at;
+      added.terminal = sure;
     } else if (const auto [code_point, size] = decode(text, at); is_space(code_point)) {
       at += size;
     } else {
       const std::size_t end = find_space(text, at, true);
       const SymbolId whole = grammar_.find_terminal(text.substr(at, end - at));
-      whole.valid() ? cuts.push_back({at, end, whole}) : cut_plain(text, at, end, cuts);
+      if (whole.valid()) {
+        cuts.push_back({at, end, whole});
+      } else {
+        cut_plain(text, at, end, cuts);
+      }
       at = end;
     }
   }
@@ -65,12 +72,12 @@ bool TextbookCutter::is_spelled_by_terminals(std::u32string_view run) const {
   return std::ranges::all_of(run, [this](char32_t letter) { return plain_terminals_.find({&letter, 1}).valid(); });
 }
 
-// Where there are words, what is unknown stays in one piece, so that a message can name `theowl` and not just `t`.
+// Where there are words, what is unknown stays one token, so that a message can name `theowl` and not just `t`.
 void TextbookCutter::cut_plain(std::string_view text, std::size_t begin, std::size_t end,
                                std::vector<Cut>& cuts) const {
   const PlainText plain = make_plain(text.substr(begin, end - begin));
-  const bool whole_piece = begin == 0 || is_space(decode(text, code_point_start(text, begin - 1)).code_point);
-  if (whole_piece && means_empty_word(plain.chars) && !plain_terminals_.find(plain.chars).valid()) return;
+  const bool whole_chunk = begin == 0 || is_space(decode(text, code_point_start(text, begin - 1)).code_point);
+  if (whole_chunk && means_empty_word(plain.chars) && !plain_terminals_.find(plain.chars).valid()) return;
 
   std::size_t at = 0;
   const auto take = [&](std::size_t size, SymbolId terminal) {

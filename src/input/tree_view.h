@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "input/input.h"
+#include "input/token_scanner.h"
 
 namespace cyk {
 
@@ -20,34 +20,6 @@ struct TreeView {
   SymbolSet shown;
   IndexVector<SymbolId, std::string_view> labels;
   bool joins_text = false;
-};
-
-// Finds the tokens of an input from left to right, without a table of them where it can.
-class TokenScanner {
- public:
-  explicit TokenScanner(const Input& input)
-      : input_(input),
-        text_(input.source().text),
-        by_code_point_(input.is_text() && input.alphabet().tokenization() == Tokenization::code_points) {}
-
-  // The text of the next `count` tokens.
-  std::string_view take(Position count) {
-    if (!by_code_point_) {
-      const char* const begin = input_.token(taken_).data();
-      const std::string_view last = input_.token((taken_ += count) - 1);
-      return {begin, static_cast<std::size_t>(last.data() + last.size() - begin)};
-    }
-    const std::size_t begin = at_;
-    while (count-- > 0) at_ += decode(text_, at_).size;
-    return text_.substr(begin, at_ - begin);
-  }
-
- private:
-  const Input& input_;
-  std::string_view text_;
-  bool by_code_point_;
-  Position taken_ = 0;
-  std::size_t at_ = 0;
 };
 
 // Calls, in reading order, `visitor.open(symbol, start)`, `visitor.text(text, start, end)` and `visitor.close(end)`.

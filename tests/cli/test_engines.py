@@ -76,12 +76,11 @@ def test_a_named_engine_never_falls_back(cyk):
     assert "cannot fill a table" in done.stderr
 
 
-def test_auto_leaves_one_vast_step_to_the_table(cyk, tmp_path):
+def test_a_long_chain_of_unit_rules_suits_every_engine(cyk, tmp_path):
     path = tmp_path / "chain.txt"
     path.write_text("".join(f"<n{i}> -> <n{i + 1}> | x <n{i + 1}> y\n" for i in range(20_000)) + "<n20000> -> z")
-    done = cyk("check", path, "x x z y y", "--verbose", "--timeout", "20")
-    assert (done.returncode, engine_of(done)) == (0, "cyk")
-    assert cyk("check", path, "x x z y y", "--engine", "earley", "--max-memory", "20M").returncode == 3
+    for engine in ["auto", "earley"]:
+        assert cyk("count", path, "x x z y y", "--engine", engine, "--max-memory", "64M").stdout == "199990000\n"
 
 
 def test_nesting_a_million_deep_prints(cyk):

@@ -1,8 +1,11 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "base/error.h"
 #include "engines/cyk/cyk_engine.h"
 #include "engines/earley/earley_engine.h"
+#include "engines/earley/first_tree.h"
+#include "engines/earley/walk_count.h"
 #include "forest/count.h"
 #include "forest/ordered_trees.h"
 #include "support/oracle.h"
@@ -119,6 +122,97 @@ TEST(Earley, AgreesWithCykOnLongerSentences) {
   }
 }
 
+// Hundreds of symbols are awaited at every position.
+TEST(Earley, AgreesWithCykInVastContexts) {
+  std::mt19937 random(9);
+  std::string padding = "L -> | L a | L b | L c ; ";
+  for (int i = 0; i < 520; ++i) padding += fmt::format("Z -> L P{0} z ; P{0} -> A ; ", i);
+  for (int round = 0; round < 40; ++round) {
+    const Grammar inner = random_grammar_with_lists(random);
+    const Engines engines("Z -> A ; " + padding + show(inner));
+    for (int attempt = 0; attempt < 4; ++attempt) {
+      const std::optional<Word> word = random_sentence(inner, random);
+      if (!word || word->size() > 11) continue;
+      ASSERT_NO_FATAL_FAILURE(expect_as_cyk(engines, *word, true));
+    }
+  }
+}
+
+// Returns whether the loops gave a tree.
+bool expect_looped_as_cyk(const Engines& engines, const earley::LoopedGrammar& loops, const Word& word) {
+  Budget budget;
+  const Input input(engines.alphabet, word);
+  const auto right = engines.cyk.chart(input, budget);
+  const auto where = [&] { return show(engines.grammar) + " on " + show(word); };
+  earley::Automaton automaton(loops.corners(), earley::Purpose::parsing);
+  automaton.charge_to(budget);
+  EXPECT_EQ(automaton.run(input.cursor(), {}), right->verdict()) << where();
+  if (!right->accepted()) return false;
+  if (const std::optional<Count> count = earley::count_walks(automaton, budget, {})) {
+    EXPECT_EQ(count->to_string(), count_trees(*right, budget).to_string()) << where();
+  }
+  const std::optional<FirstTree> first = earley::find_first_tree(automaton, &loops, budget, {});
+  OrderedTrees right_trees(*right, budget);
+  const std::optional<Tree> right_tree = right_trees.next();
+  EXPECT_EQ(!first || first->one_of_several, right_trees.has_second()) << where();
+  if (!first) return false;
+  EXPECT_EQ(first->tree, right_tree) << where();
+  return first->one_of_several;
+}
+
+TEST(Earley, LoopsGiveTheSameVerdictCountAndFirstTree) {
+  std::mt19937 random(GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 6);
+  std::size_t first_of_several = 0;
+  for (int round = 0; round < 2000 && !HasFailure(); ++round) {
+    const Engines engines(round % 2 == 0 ? random_grammar(random, {.nonterminals = 4, .terminals = 3, .rules = 8})
+                                         : random_grammar_with_lists(random));
+    const earley::LoopedGrammar loops(engines.form, engines.alphabet);
+    for (int attempt = 0; attempt < 6 && loops.has_loops(); ++attempt) {
+      std::optional<Word> word = random_sentence(engines.grammar, random);
+      if (!word || word->empty() || word->size() > 24) continue;
+      if (attempt == 0) (*word)[random() % word->size()] = "b";
+      if (expect_looped_as_cyk(engines, loops, *word)) ++first_of_several;
+    }
+  }
+  EXPECT_GT(first_of_several, 100);
+}
+
+TEST(Earley, ALongRightRecursiveListTakesLittleMoreThanItsTree) {
+  const Engines engines("L -> x R ; R -> , L |");
+  Budget budget({.max_memory = 16 << 20});
+  const Input input(engines.alphabet, repeated({",", "x"}, 200000, {"x"}));
+  EXPECT_EQ(engines.earley.chart(input, budget)->first_tree(budget)->tree.rules.size(), 2 * 200001);
+  EXPECT_EQ(engines.earley.count(input, budget)->second.to_string(), "1");
+}
+
+TEST(Earley, AChoiceInALongRightRecursiveListFollowsTheUsersOrder) {
+  const Engines engines("S -> b b S | b S | a S |");
+  Budget budget;
+  const Input input(engines.alphabet, repeated({"b"}, 3, repeated({"a"}, 40000)));
+  const auto chart = engines.earley.chart(input, budget);
+  OrderedTrees trees(*chart, budget);
+  for (const auto& [earlier, later] : {std::pair(0, 1), std::pair(1, 0)}) {
+    std::vector<RuleId> rules(40000, RuleId(2));
+    rules.insert(rules.end(), {RuleId(earlier), RuleId(later), RuleId(3)});
+    EXPECT_TRUE(trees.next()->rules == rules);
+  }
+}
+
+TEST(Earley, FindsEachFaultInNestingThatNeverRecurs) {
+  const Engines engines("S -> a S c | b S d | x");
+  std::mt19937 random(10);
+  Word word = random_word(random, 2, 200);
+  word.emplace_back("x");
+  for (std::size_t i = 200; i-- > 0;) word.emplace_back(word[i] == "a" ? "c" : "d");
+  Budget budget({.max_memory = 1 << 30});
+  EXPECT_TRUE(engines.earley.check(Input(engines.alphabet, word), budget)->accepted);
+  for (Position fault = 0; fault < word.size(); ++fault) {
+    Word bad = word;
+    bad[fault] = "?";
+    EXPECT_EQ(engines.earley.check(Input(engines.alphabet, bad), budget)->valid_prefix, fault);
+  }
+}
+
 TEST(Earley, CountsInDenseForests) {
   for (const char* rules : {"S -> S S | a", "S -> S S S | S S | a", "S -> A A A ; A -> A A | a A | a"}) {
     expect_as_cyk(Engines(rules), repeated({"a"}, 40), true);
@@ -162,6 +256,19 @@ TEST(Earley, ATokenTriesOnlyTheRulesThatAreWanted) {
   const Engines engines(rules + "A" + std::to_string(kRules) + " -> a");
   for (const bool parses : {false, true})
     EXPECT_LT(work_on(engines, repeated({"a"}, kRules + 1), parses), 100 * kRules);
+}
+
+TEST(Earley, WorkIsLinearInAChainOfUnitRules) {
+  constexpr std::size_t kLevels = 5000;
+  for (const auto& [step, word] :
+       {std::pair("x A{0} y", Word{"x", "x", "z", "y", "y"}), std::pair("x A{0}", Word{"x", "x", "z"})}) {
+    std::string rules;
+    for (std::size_t i = 1; i <= kLevels; ++i) {
+      rules += fmt::format("A{} -> A{} | {} ; ", i - 1, i, fmt::format(fmt::runtime(step), i));
+    }
+    const Engines engines(rules + fmt::format("A{} -> z | w A0", kLevels));
+    for (const bool parses : {false, true}) EXPECT_LT(work_on(engines, word, parses), 400 * kLevels) << step;
+  }
 }
 
 TEST(Earley, ALongRunOfAmbiguousSpaceHasItsFirstTreeInLittleMemory) {
@@ -280,6 +387,15 @@ TEST(Find, AgreesWithTheTableWhenRunsOvershoot) {
 TEST(Find, BracketsThatNeverCloseDoNotMakeItQuadratic) {
   const Engines engines("C -> f | f ( L ) ; L -> | L C");
   EXPECT_EQ(matches_of(engines, repeated({"f", "("}, 200000), Matches::leftmost_longest, false).size(), 200000);
+}
+
+TEST(Earley, CanBeStoppedInsideOneLongStep) {
+  std::string rules = "A -> a";
+  for (int i = 0; i < 70000; ++i) rules += fmt::format(" ; A -> A B{0} ; B{0} -> a", i);
+  const Engines engines(rules);
+  Budget budget;
+  const auto is_weary = [](Position, std::uint64_t work) { return work > 1 << 20; };
+  EXPECT_THROW(engines.earley.check(Input(engines.alphabet, "a a"), budget, is_weary), earley::Abandoned);
 }
 
 TEST(Earley, StopsAtTheMemoryLimitOrWhenTold) {

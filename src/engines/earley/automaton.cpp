@@ -13,6 +13,7 @@ constexpr std::size_t kProbeStride = 167;
 constexpr std::uint64_t kWorkBetweenQuestions = 1 << 12;
 constexpr std::uint64_t kWorkOfVastStep = 1 << 20;
 constexpr std::size_t kLongRun = 64;
+constexpr std::size_t kLongestDash = 32;
 constexpr std::size_t kBytesBeforeCollection = std::size_t{16} << 20;
 
 }  // namespace
@@ -68,7 +69,7 @@ void Automaton::release() {
 }
 
 std::size_t Automaton::bytes() const {
-  return stepper_.bytes() + bytes_of(slots_) + bytes_of(transitions_) + path_.size() * sizeof(TransitionId);
+  return stepper_.bytes() + bytes_of(slots_) + transitions_.bytes() + path_.bytes();
 }
 
 std::optional<Verdict> Automaton::run(Cursor tokens, const Impatience& gives_up) {
@@ -96,12 +97,7 @@ std::optional<Verdict> Automaton::run(Cursor tokens, const Impatience& gives_up)
 // Returns how many it took.
 template <Purpose ThePurpose>
 std::size_t Automaton::take_all(std::span<const Letter> letters, Position taken) {
-  const std::size_t recorded = path_.size();
-  if constexpr (ThePurpose == Purpose::parsing) {
-    memory_.resize(bytes() + letters.size() * sizeof(TransitionId));
-    make_room_for(path_, letters.size());
-    path_.resize(recorded + letters.size());
-  }
+  if constexpr (ThePurpose == Purpose::parsing) block_path_.resize(letters.size());
   Code state = state_;
   std::size_t i = 0;
   for (; i < letters.size(); ++i) {
@@ -112,16 +108,44 @@ std::size_t Automaton::take_all(std::span<const Letter> letters, Position taken)
       if (slot == nullptr) {
         if (is_told_to_stop(taken + static_cast<Position>(i))) break;
         state_ = state;
-        slot = &step(letter);
+        if constexpr (ThePurpose == Purpose::recognition) {
+          if (new_states_in_a_row_ >= kLongRun && state == unexplored_) i += dash(letters.subspan(i));
+        }
+        slot = &step(letters[i]);
         state = state_;
       }
     }
     if (slot->to == kDead) break;
     state = slot->to;
-    if constexpr (ThePurpose == Purpose::parsing) path_[recorded + i] = slot->transition;
+    if constexpr (ThePurpose == Purpose::parsing) block_path_[i] = slot->transition;
   }
   state_ = state;
+  if constexpr (ThePurpose == Purpose::parsing) path_.append(std::span(block_path_).first(i), transitions_.size());
   return i;
+}
+
+// Where states do not recur, it takes a few letters without interning the states between them, and returns how many.
+// It leaves the last letter, and takes none if one of them leads nowhere.
+std::size_t Automaton::dash(std::span<const Letter> letters) {
+  const std::uint64_t last_work = stepper_.meter().work() + kWorkBetweenQuestions;
+  const std::size_t most = std::min(letters.size() - 1, kLongestDash);
+  load_state();
+  std::size_t taken = 0;
+  while (taken < most && stepper_.meter().work() < last_work) stepper_.step(items_, letters[taken++]);
+  if (items_.empty()) {
+    new_states_in_a_row_ = 0;
+    return 0;
+  }
+  const StateId fresh(stepper_.contexts().size());
+  const StateId reached = stepper_.contexts().intern(items_);
+  state_ = code_of(reached);
+  if (taken > 0) unexplored_ = reached == fresh ? state_ : kDead;
+  return taken;
+}
+
+void Automaton::load_state() {
+  const std::span<const Item> items = stepper_.contexts().entries(state_of(state_));
+  items_.assign(items.begin(), items.end());
 }
 
 // The slot of that step, or the free one where it belongs.
@@ -147,8 +171,7 @@ const Automaton::Slot& Automaton::find_or_step(Letter letter) {
 const Automaton::Slot& Automaton::step(Letter letter) {
   if (purpose_ == Purpose::recognition && stepper_.contexts().bytes() > next_collection_) collect();
   const StateId from = state_of(state_);
-  const std::span<const Item> items = stepper_.contexts().items(from);
-  items_.assign(items.begin(), items.end());
+  load_state();
   const bool restarts = anchoring_ == Anchoring::anywhere && letter != stepper_.grammar().end_letter();
   if (restarts) items_.push_back(stepper_.first_item());
   const ContextId here = stepper_.step(items_, letter);
@@ -162,10 +185,7 @@ const Automaton::Slot& Automaton::step(Letter letter) {
   if (caches && ++used_slots_ * 3 > mask_) make_room();
   Slot& slot = caches ? probe(state_, letter) : uncached_;
   slot = {state_, letter, code_of(to)};
-  if (purpose_ == Purpose::parsing) {
-    make_room_for(transitions_, 1);
-    slot.transition = transitions_.add({from, letter, here, to});
-  }
+  if (purpose_ == Purpose::parsing) slot.transition = transitions_.add({from, letter, here, to});
   return slot;
 }
 
@@ -185,19 +205,20 @@ void Automaton::make_room() {
 
 void Automaton::collect() {
   std::array roots{Item{.context = start_}, Item{.context = state_of(state_)}};
-  stepper_.contexts().keep_only(roots);
-  start_ = roots[0].context;
-  state_ = code_of(roots[1].context);
-  std::ranges::fill(slots_, Slot());
-  used_slots_ = 0;
-  unexplored_ = kDead;
+  if (stepper_.contexts().keep_only(roots)) {
+    start_ = roots[0].context;
+    state_ = code_of(roots[1].context);
+    std::ranges::fill(slots_, Slot());
+    used_slots_ = 0;
+    unexplored_ = kDead;
+  }
   next_collection_ = std::max(kBytesBeforeCollection, 4 * stepper_.contexts().bytes());
 }
 
 Verdict Automaton::rejection(Position valid_prefix) {
   Verdict verdict{.valid_prefix = valid_prefix};
-  const std::span<const Item> items = stepper_.contexts().items(state_of(state_));
-  verdict.expected = stepper_.expected(std::vector(items.begin(), items.end()));
+  load_state();
+  verdict.expected = stepper_.expected(items_);
   verdict.end_expected = std::erase(verdict.expected, stepper_.grammar().end_marker()) > 0;
   return verdict;
 }

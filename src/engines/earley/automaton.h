@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/budget.h"
+#include "engines/earley/path.h"
 #include "engines/earley/stepper.h"
 #include "forest/chart.h"
 #include "input/cursor.h"
@@ -19,7 +20,6 @@
 namespace cyk::earley {
 
 using StateId = ContextId;
-using TransitionId = Index<struct TransitionTag>;
 
 struct Transition {
   StateId from;
@@ -69,10 +69,9 @@ class Automaton {
   bool accepts() { return slot_after(stepper_.grammar().end_letter()).to != kDead; }
 
   // What parsing records: a transition for each token taken, and one for the end if it was accepted.
-  void expect_tokens(std::size_t at_most) { reserve_large(path_, at_most + 1); }
   Stepper& stepper() { return stepper_; }
-  const IndexVector<TransitionId, Transition>& transitions() const { return transitions_; }
-  std::span<const TransitionId> path() const { return path_; }
+  const GrowingArray<Transition, TransitionId>& transitions() const { return transitions_; }
+  const Path& path() const { return path_; }
 
  private:
   // A state's id, scrambled once so that a look-up need only add the letter.
@@ -94,6 +93,8 @@ class Automaton {
   }
   template <Purpose ThePurpose>
   std::size_t take_all(std::span<const Letter> letters, Position taken);
+  std::size_t dash(std::span<const Letter> letters);
+  void load_state();
   Slot& probe(Code from, Letter letter);
   const Slot& find_or_step(Letter letter);
   const Slot* find(Code from, Letter letter);
@@ -118,8 +119,9 @@ class Automaton {
   Slot uncached_;
   std::size_t next_collection_;
 
-  IndexVector<TransitionId, Transition> transitions_;
-  std::vector<TransitionId> path_;
+  GrowingArray<Transition, TransitionId> transitions_;
+  Path path_;
+  std::vector<TransitionId> block_path_;
   struct {
     const Impatience* gives_up = nullptr;
     std::uint64_t first_work = 0;

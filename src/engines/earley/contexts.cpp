@@ -6,16 +6,19 @@ namespace cyk::earley {
 namespace {
 
 constexpr std::size_t kMaxItems = std::size_t{1} << 31;
+// A context with more entries is vast.
+constexpr std::size_t kMostEntriesNarrowed = 512;
 
 }  // namespace
 
 std::size_t Contexts::bytes() const {
-  return bytes_of(headers_) + bytes_of(items_) + index_.bytes() + bytes_of(narrowings_) + narrowing_index_.bytes();
+  return headers_.bytes() + entries_.bytes() + index_.bytes() + narrowings_.bytes() + narrowing_index_.bytes() +
+         prediction_bytes_;
 }
 
 ContextId Contexts::intern(std::span<const Item> sorted) {
   if (sorted.empty()) return kEmptyContext;
-  const auto same = [&](ContextId known) { return std::ranges::equal(items(known), sorted); };
+  const auto same = [&](ContextId known) { return std::ranges::equal(entries(known), sorted); };
   const ContextId fresh(size());
   meter_->add(sorted.size());
 
@@ -35,23 +38,37 @@ ContextId Contexts::intern(std::span<const Item> sorted) {
   return id == fresh ? append(sorted) : id;
 }
 
+void Contexts::bundle(std::vector<Item>& sorted) {
+  auto kept = sorted.begin();
+  for (auto first = sorted.begin(); first != sorted.end();) {
+    const auto last =
+        std::find_if(first, sorted.end(), [&](const Item& item) { return item.awaited != first->awaited; });
+    if (const std::span<const Item> alike(first, last); alike.size() > kFewItems) {
+      *kept++ = {first->awaited, intern(alike), kBundle};
+    } else {
+      for (const Item& item : alike) *kept++ = item;
+    }
+    first = last;
+  }
+  sorted.erase(kept, sorted.end());
+}
+
 ContextId Contexts::append(std::span<const Item> sorted) {
-  if (items_.size() + sorted.size() > kMaxItems) {
+  if (entries_.size() + sorted.size() > kMaxItems) {
     throw Error(Fault::limit, "the earley engine cannot hold more than two billion items");
   }
-  const auto first = static_cast<std::uint32_t>(items_.size());
-  make_room_for(items_, sorted.size());
-  make_room_for(headers_, 1);
-  for (const Item& item : sorted) items_.push_back(item);
-  Header& header = headers_.emplace_back();
-  header.first = first;
-  header.count = static_cast<std::uint32_t>(sorted.size());
-  return ContextId(size() - 1);
+  const auto first = static_cast<std::uint32_t>(entries_.size());
+  for (const Item& item : sorted) entries_.add(item);
+  return headers_.add({first, static_cast<std::uint32_t>(sorted.size())});
 }
 
 ContextId Contexts::narrow_several(ContextId id, SymbolId symbol) {
   if (headers_[id].count <= kFewItems) return select(id, symbol);
   meter_->add(2);
+  if (headers_[id].count > kMostEntriesNarrowed) {
+    if (last_predictions_.first != id) last_predictions_ = {id, &predictions(id)};
+    return last_predictions_.second->contains(symbol) ? id : kEmptyContext;
+  }
   const Completion question{symbol, id};
   const std::uint64_t hash = hash_pair(symbol.value, id.value);
   const auto same = [&](NarrowingId other) { return narrowings_[other].question == question; };
@@ -64,14 +81,24 @@ ContextId Contexts::narrow_several(ContextId id, SymbolId symbol) {
 ContextId Contexts::select(ContextId id, SymbolId symbol) {
   selected_.clear();
   meter_->add(headers_[id].count);
-  for (const Item& item : items(id)) {
+  for (const Item& item : entries(id)) {
     if (serves(symbol, item)) selected_.push_back(item);
   }
   return selected_.size() == headers_[id].count ? id : intern(selected_);
 }
 
+// The symbols that can begin in it.
+const SymbolRow& Contexts::predictions(ContextId vast) {
+  if (const auto known = predictions_.find(vast); known != predictions_.end()) return known->second;
+  std::vector<SymbolId> awaited;
+  for (const Item& entry : entries(vast)) awaited.push_back(entry.awaited);
+  const SymbolRow& row = predictions_.emplace(vast, grammar_->corners_of_all(awaited, *meter_)).first->second;
+  prediction_bytes_ += row.bytes();
+  return row;
+}
+
 // Ids keep their order, so items stay sorted.
-void Contexts::keep_only(std::span<Item> roots) {
+bool Contexts::keep_only(std::span<Item> roots) {
   IndexVector<ContextId, ContextId> renumbered(size());
   const auto mark = [&](std::span<const Item> live) {
     for (const Item& item : live) renumbered[item.context] = kEmptyContext;
@@ -80,18 +107,23 @@ void Contexts::keep_only(std::span<Item> roots) {
     for (Item& item : live) item.context = renumbered[item.context];
   };
   mark(roots);
+  std::size_t live_bytes = 0;
   for (ContextId id(size() - 1); id != kEmptyContext; --id.value) {
-    if (renumbered[id].valid()) mark(items(id));
+    if (!renumbered[id].valid()) continue;
+    mark(entries(id));
+    live_bytes += sizeof(Header) + entries(id).size_bytes();
   }
+  if (live_bytes > bytes() / 2) return false;
 
   Contexts kept(*grammar_, *meter_);
   for (const ContextId id : headers_.ids()) {
     if (!renumbered[id].valid()) continue;
-    renumber({items_.data() + headers_[id].first, headers_[id].count});
-    renumbered[id] = kept.intern(items(id));
+    renumber({entries_.begin() + headers_[id].first, headers_[id].count});
+    renumbered[id] = kept.intern(entries(id));
   }
   renumber(roots);
   *this = std::move(kept);
+  return true;
 }
 
 }  // namespace cyk::earley

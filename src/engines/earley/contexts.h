@@ -3,15 +3,20 @@
 // The context of a symbol that begins at some position is the set of items there that it can serve: those that await
 // it, or something that it can stand first in. Equal sets are one context, wherever they arose. That merges the
 // readings of a locally ambiguous stretch, and makes the parser's states recur, so that its steps can be cached.
+//
+// Two things keep that cheap under a large grammar. Many items that await one symbol are stored once, as a bundle, so
+// narrowing a context to a symbol costs the symbols that it awaits and not its items. And a context that awaits
+// hundreds of symbols is vast: it stands for all its parts, as a position does in the plain method.
 #pragma once
 
 #include <array>
 #include <compare>
+#include <map>
 #include <span>
 #include <vector>
 
-#include "base/large_vector.h"
 #include "engines/earley/corner_grammar.h"
+#include "engines/earley/growing_array.h"
 
 namespace cyk::earley {
 
@@ -40,29 +45,49 @@ struct Completion {
   friend auto operator<=>(const Completion&, const Completion&) = default;
 };
 
+// So many items are searched from their start. More that await one symbol are bundled.
+constexpr std::size_t kFewItems = 8;
+// An entry with this rule stands for all the items of its `context`.
+constexpr BinaryRuleId kBundle{BinaryRuleId::kNone - 1};
+
 class Contexts {
  public:
-  Contexts(const CornerGrammar& grammar, Meter& meter) : grammar_(&grammar), meter_(&meter) {}
+  Contexts(const CornerGrammar& grammar, Meter& meter) : grammar_(&grammar), meter_(&meter) { headers_.add({}); }
 
   std::size_t size() const { return headers_.size(); }
   std::size_t bytes() const;
 
-  // Sorted, and valid until the next context is made.
-  std::span<const Item> items(ContextId id) const { return {items_.data() + headers_[id].first, headers_[id].count}; }
+  // Items and bundles; a state has no bundles. Both views are sorted, and valid until the next context is made.
+  std::span<const Item> entries(ContextId id) const {
+    return {entries_.begin() + headers_[id].first, headers_[id].count};
+  }
   std::span<const Item> items_awaiting(ContextId id, SymbolId symbol) const;
+  // In order.
+  template <class Visit>
+  void for_each_item(ContextId id, Visit visit) const {
+    for (const Item& entry : entries(id)) {
+      for (const Item& item : entry.rule == kBundle ? entries(entry.context) : std::span(&entry, 1)) visit(item);
+    }
+  }
 
   // `sorted` has no repeats, and is not a view of this.
   ContextId intern(std::span<const Item> sorted);
+  // The same, after it has put bundles in the place of their items.
+  ContextId intern_bundled(std::vector<Item>& sorted) {
+    if (sorted.size() > kFewItems) bundle(sorted);
+    return intern(sorted);
+  }
 
   // The context of `symbol`, if it begins where `id` holds all the items that it could serve.
   ContextId narrow(ContextId id, SymbolId symbol) {
     const Header& header = headers_[id];
     if (header.count != 1) return narrow_several(id, symbol);
-    return serves(symbol, items_[header.first]) ? id : kEmptyContext;
+    return serves(symbol, entries_[header.first]) ? id : kEmptyContext;
   }
 
-  // Drops every context that `roots` do not lead to, and renumbers the rest, in `roots` too.
-  void keep_only(std::span<Item> roots);
+  // Drops every context that `roots` do not lead to, and renumbers the rest, in `roots` too. If that would free
+  // less than half, it does nothing and says so.
+  bool keep_only(std::span<Item> roots);
 
  private:
   using NarrowingId = Index<struct NarrowingTag>;
@@ -82,30 +107,32 @@ class Contexts {
   bool serves(SymbolId symbol, const Item& item) const {
     return grammar_->corners(item.awaited, *meter_).contains(symbol);
   }
+  void bundle(std::vector<Item>& sorted);
   ContextId append(std::span<const Item> sorted);
   ContextId narrow_several(ContextId id, SymbolId symbol);
   ContextId select(ContextId id, SymbolId symbol);
+  const SymbolRow& predictions(ContextId vast);
 
   const CornerGrammar* grammar_;
   Meter* meter_;
-  IndexVector<ContextId, Header> headers_ = IndexVector<ContextId, Header>(1);
-  std::vector<Item> items_;
+  GrowingArray<Header, ContextId> headers_;
+  GrowingArray<Item> entries_;
   HashIndex<ContextId> index_;
-  IndexVector<NarrowingId, Narrowing> narrowings_;
+  GrowingArray<Narrowing, NarrowingId> narrowings_;
   HashIndex<NarrowingId> narrowing_index_;
+  std::map<ContextId, SymbolRow> predictions_;
+  std::pair<ContextId, const SymbolRow*> last_predictions_;
+  std::size_t prediction_bytes_ = 0;
   std::vector<Item> selected_;
 };
 
-// A context of at most this many items is searched from its start.
-constexpr std::size_t kFewItems = 8;
-
 inline std::span<const Item> Contexts::items_awaiting(ContextId id, SymbolId symbol) const {
-  const std::span<const Item> all = items(id);
+  const std::span<const Item> all = entries(id);
   auto first = all.size() > kFewItems ? std::ranges::lower_bound(all, symbol, {}, &Item::awaited) : all.begin();
   while (first != all.end() && first->awaited.value < symbol.value) ++first;
   auto last = first;
   while (last != all.end() && last->awaited == symbol) ++last;
-  return {first, last};
+  return first != last && first->rule == kBundle ? entries(first->context) : std::span(first, last);
 }
 
 inline std::uint64_t hash_pair(std::uint32_t high, std::uint32_t low) {

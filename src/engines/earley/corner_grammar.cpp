@@ -39,7 +39,9 @@ CornerGrammar::CornerGrammar(const BinaryForm& form, const Alphabet& alphabet, D
   }
   rules.push_back({goal(), begin_marker(), form.start()});
   rules.push_back({top(), goal(), end_marker()});
-  for (const BinaryRule& rule : rules) heads_.push_back(rule.head);
+  for (const BinaryRule& rule : rules) {
+    facts_[rule.head].first_rule = std::min(facts_[rule.head].first_rule, heads_.add(rule.head));
+  }
   find_corners(rules);
   find_uses(rules);
 }
@@ -107,6 +109,14 @@ const SymbolRow& CornerGrammar::make_row(RowSlot& slot, std::span<const SymbolId
   }
   meter.add(work);
   return *slot;
+}
+
+SymbolRow CornerGrammar::corners_of_all(std::span<const SymbolId> symbols, Meter& meter) const {
+  std::unique_lock lock(mutex_);
+  std::vector<SymbolId> members = reach(symbols, corner_children_);
+  lock.unlock();
+  meter.add(members.size());
+  return {std::move(members), symbol_count()};
 }
 
 std::vector<SymbolId> CornerGrammar::first_terminals(std::span<const SymbolId> symbols) const {

@@ -69,6 +69,8 @@ class CornerGrammar {
   // Whether finishing it can finish itself further out, with no token between.
   bool is_right_recursive(SymbolId symbol) const { return facts_[symbol].right_recursive; }
   SymbolId head(BinaryRuleId rule) const { return heads_[rule]; }
+  // The first rule with the same head. To recognition, an item's rule says no more than that.
+  BinaryRuleId first_of_head(BinaryRuleId rule) const { return facts_[heads_[rule]].first_rule; }
   // By head.
   std::span<const Use> uses(SymbolId symbol) const { return uses_[symbol]; }
   std::span<const SymbolId> terminals(Letter letter) const {
@@ -85,7 +87,9 @@ class CornerGrammar {
     const SymbolRow* row = letter_rows_[letter.value].load(std::memory_order_acquire);
     return row != nullptr ? *row : make_row(letter_rows_[letter.value], terminals(letter), corner_parents_, meter);
   }
-  // Of those found so far.
+  // The corners of all `symbols`. It is not kept.
+  SymbolRow corners_of_all(std::span<const SymbolId> symbols, Meter& meter) const;
+  // Of those that are kept.
   std::size_t row_bytes() const { return row_bytes_; }
   // The terminals that can stand first in any of `symbols`, ascending.
   std::vector<SymbolId> first_terminals(std::span<const SymbolId> symbols) const;
@@ -94,6 +98,7 @@ class CornerGrammar {
   using Steps = Groups<SymbolId, SymbolId>;
   using RowSlot = std::atomic<const SymbolRow*>;
   struct Facts {
+    BinaryRuleId first_rule;
     bool terminal = false;
     bool right_recursive = false;
   };

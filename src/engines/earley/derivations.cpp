@@ -5,13 +5,14 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/large_vector.h"
 
 namespace cyk::earley {
 namespace {
 
-constexpr std::size_t kLinksBetweenPolls = 1 << 12;
-// A link is looked up in a table that is seldom in the processor's caches.
-constexpr std::uint64_t kStepperWorkPerLink = 6;
+constexpr std::size_t kWaysBetweenPolls = 1 << 12;
+// A way is looked up in a table that is seldom in the processor's caches.
+constexpr std::uint64_t kStepperWorkPerWay = 6;
 constexpr std::size_t kMostGraphBytesAfterTrim = std::size_t{8} << 20;
 constexpr std::size_t kMostOriginsBetweenSentences = 1 << 16;
 constexpr std::size_t kOriginsReserved = 1 << 9;
@@ -57,10 +58,10 @@ void Derivations::forget_origins(Position floor) {
 void Derivations::spend(std::size_t work) {
   work_ += work;
   if (work_ < next_poll_) return;
-  next_poll_ = work_ + kLinksBetweenPolls;
+  next_poll_ = work_ + kWaysBetweenPolls;
   budget_.poll();
   const auto tokens = static_cast<Position>(automaton_.path().size() - 1);
-  if (gives_up_ && gives_up_(tokens, work_ * kStepperWorkPerLink)) throw Abandoned();
+  if (gives_up_ && gives_up_(tokens, work_ * kStepperWorkPerWay)) throw Abandoned();
   // Vectors double as they grow.
   memory_.resize(bytes() * 3 / 2 + bytes_of(graph_of_) + bytes_of(pending_));
 }
@@ -72,7 +73,7 @@ Completion Derivations::completion_of(Node node) {
 
 void Derivations::replay(Position position) {
   const Transition& transition = automaton_.transitions()[automaton_.path()[position]];
-  const std::span<const Item> items = stepper_.contexts().items(transition.from);
+  const std::span<const Item> items = stepper_.contexts().entries(transition.from);
   state_.assign(items.begin(), items.end());
   trace_.consequences.clear();
   trace_.wide.clear();
@@ -103,7 +104,7 @@ void Derivations::add_arc(const Consequence& consequence, std::vector<Arc>& arcs
   arcs.push_back({target, {rule, role, child}});
 }
 
-// Replaces the chains that end in `target` by their links.
+// Replaces the chains that end in `target` by their ways.
 void Derivations::unfold_chains(Graph& graph, Target target) {
   const auto is_chain = [&](const Arc& arc) { return arc.target == target && !arc.way.rule.valid(); };
   std::vector<Completion> firsts;
@@ -141,20 +142,18 @@ void Derivations::list_ways(Position end, Target target, std::vector<Way>& ways)
   if (graph.wide.empty() || target.key >= form_.symbol_count()) return;
 
   for (const Completion child : graph.wide) {
-    const std::uint64_t place = Item{child.symbol, target.context}.place();
-    for (const Item& item :
-         std::ranges::equal_range(stepper_.contexts().items(child.context), place, {}, &Item::place)) {
-      if (item.rule.value >= form_.rule_count()) continue;
-      if (target_of({form_.rule(item.rule).head, item.context}) == target)
+    const std::span<const Item> waiting = stepper_.contexts().items_awaiting(child.context, child.symbol);
+    for (const Item& item : std::ranges::equal_range(waiting, target.context, {}, &Item::context)) {
+      if (item.rule.value < form_.rule_count() && target_of({form_.rule(item.rule).head, item.context}) == target) {
         ways.push_back({item.rule, Role::pair, child});
+      }
     }
   }
   std::sort(ways.begin(), ways.end());
 }
 
 Derivations::OriginsId Derivations::find(Place place) const {
-  return origins_index_.find(hash_node({SymbolId(place.target.key), place.target.context.value, place.end}),
-                             [&](OriginsId id) { return origins_[id].place == place; });
+  return origins_index_.find(place.hash(), [&](OriginsId id) { return origins_[id].place == place; });
 }
 
 std::span<const Position> Derivations::positions(OriginsId id) const {
@@ -276,8 +275,7 @@ void Derivations::record(Place place) {
     result.first = result.count == 1 ? gathered_.front() : static_cast<std::uint32_t>(positions_.size());
     if (result.count > 1) positions_.insert(positions_.end(), gathered_.begin(), gathered_.end());
   }
-  origins_index_.intern(hash_node({SymbolId(place.target.key), place.target.context.value, place.end}),
-                        origins_.add(result), [](OriginsId) { return false; });
+  origins_index_.intern(place.hash(), origins_.add(result), [](OriginsId) { return false; });
 }
 
 // Valid until the next call.

@@ -1,7 +1,7 @@
 // The forest of an accepted input, recovered backwards from the path of the automaton.
 //
-// The path holds no positions. So each transition that is asked about is replayed, once, to learn its links; and the
-// positions where a completion or an item began, its origins, are found by following links leftwards. Only what lies
+// The path holds no positions. So each transition that is asked about is replayed, once, to learn its ways; and the
+// positions where a completion or an item began, its origins, are found by following ways leftwards. Only what lies
 // in a whole parse is ever visited, so time and memory are those of the forest: linear if there is one tree.
 #pragma once
 
@@ -62,9 +62,9 @@ class Derivations {
   // For an unanchored automaton: where the sentences begin that end at `end`, descending.
   std::vector<Position> sentence_origins(Position end);
 
-  // Frees the links, if they have outgrown the processor's caches.
+  // Frees the ways, if they have outgrown the processor's caches.
   void trim();
-  // Counts work towards giving up, in links followed.
+  // Counts work towards giving up, in ways followed.
   void spend(std::size_t work);
 
  private:
@@ -87,6 +87,7 @@ class Derivations {
     Target target;
 
     bool operator==(const Place&) const = default;
+    std::uint64_t hash() const { return hash_mix(hash_pair(target.key, target.context.value), end); }
   };
   struct Origins {
     Place place;

@@ -1,7 +1,8 @@
 // The earley engine: for every grammar, and quickest where the input leaves few choices.
 //
 // Linear on LR(k) grammars and where ambiguity is local, at worst quadratic on unambiguous grammars, and cubic in
-// general. `check` needs memory only for what is still open; a chart adds four bytes a token and what is asked of it.
+// general. `check` needs memory only for what is still open; a chart adds two to four bytes a token and what is asked
+// of it.
 #pragma once
 
 #include <memory>
@@ -17,7 +18,8 @@ namespace cyk {
 
 namespace earley {
 class Finder;
-}
+class LoopedGrammar;
+}  // namespace earley
 
 // Immutable and thread-safe. It refers to its binary form and its alphabet.
 class EarleyEngine {
@@ -34,8 +36,13 @@ class EarleyEngine {
             const earley::Impatience& gives_up = {}) const;
 
  private:
+  class PathChart;
+
+  std::unique_ptr<PathChart> parse(const Input& input, Budget& budget, earley::Impatience gives_up) const;
+
   earley::CornerGrammar grammar_;
   Lazy<earley::Finder> finder_;
+  Lazy<earley::LoopedGrammar> loops_;
   earley::AutomatonPool recognizers_{grammar_, earley::Anchoring::at_start};
 };
 

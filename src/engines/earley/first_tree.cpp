@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/large_vector.h"
 #include "engines/earley/derivations.h"
 #include "engines/earley/rivals.h"
 #include "forest/ordered_trees.h"
@@ -58,12 +59,34 @@ struct RuleStack {
   }
 };
 
+// Notes whether a loop has a choice at some node that is asked about.
+class LoopWatchingForest : public Subforest {
+ public:
+  LoopWatchingForest(const BinaryForm& form, Derivations& derivations, Node root, const LoopedGrammar* loops)
+      : Subforest(form, derivations, root), loops_(loops) {}
+
+  bool loop_has_choice() const { return loop_has_choice_; }
+
+  void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
+    const bool is_loop = loops_ != nullptr && loops_->is_of_loop(*form().rules_of(node.symbol).begin());
+    const std::size_t first = edges.size();
+    Subforest::expand(node, is_loop ? std::max<std::size_t>(limit, 2) : limit, edges);
+    loop_has_choice_ = loop_has_choice_ || (is_loop && edges.size() - first > 1);
+    edges.resize(first + std::min(limit, edges.size() - first));
+  }
+
+ private:
+  const LoopedGrammar* loops_;
+  mutable bool loop_has_choice_ = false;
+};
+
 // Going leftwards, a rule is opened before its children and closed after them. The closed ones are the preorder,
 // reversed.
 class Walk {
  public:
-  Walk(Automaton& automaton, Budget& budget, const Impatience& gives_up)
+  Walk(Automaton& automaton, const LoopedGrammar* loops, Budget& budget, const Impatience& gives_up)
       : form_(automaton.stepper().grammar().form()),
+        loops_(loops),
         path_(automaton.path()),
         budget_(budget),
         memory_(budget, 0, "the tree"),
@@ -72,16 +95,26 @@ class Walk {
         first_stride_(automaton.transitions().size()),
         position_(static_cast<Position>(path_.size() - 1)) {}
 
-  FirstTree run() {
+  std::optional<FirstTree> run() {
     frames_.emplace_back();
     descend(derivations_.completion_of({form_.start(), 0, position_}));
-    for (Frame at = take(finish_stride({})); at.rule.valid();) at = take(stride_from(at));
+    for (Frame at = take(finish_stride({})); at.rule.valid() && !is_out_of_order();) at = take(stride_from(at));
+    if (is_out_of_order()) return std::nullopt;
     closed_.rules.resize(closed_.size);
     std::ranges::reverse(closed_.rules);
-    return {{std::move(closed_.rules)}, several_};
+    return FirstTree{{std::move(closed_.rules)}, several_};
   }
 
  private:
+  // A choice may only seem to be there, and then the tree is still right if it is the only one.
+  bool is_out_of_order() const { return loop_has_choice_ && several_; }
+
+  void note_choice(BinaryRuleId rule) {
+    loop_has_choice_ = loop_has_choice_ || (loops_ != nullptr && loops_->is_of_loop(rule));
+  }
+
+  RuleId users_rule(RuleId rule) const { return loops_ != nullptr && rule.valid() ? loops_->origin(rule) : rule; }
+
   const Stride& stride_from(Frame item) {
     for (StrideId id = first_stride_[path_[position_]]; id.valid(); id = strides_[id].next) {
       if (strides_[id].rule == item.rule && strides_[id].context == item.context) return strides_[id];
@@ -149,10 +182,13 @@ class Walk {
   }
 
   std::vector<RuleId> first_tree_of(Node node) {
-    const Subforest forest(form_, derivations_, node);
+    const LoopWatchingForest forest(form_, derivations_, node, loops_);
     OrderedTrees trees(forest, budget_);
     Tree tree = *trees.next();
     several_ = several_ || trees.has_second();
+    loop_has_choice_ = loop_has_choice_ || forest.loop_has_choice();
+    for (RuleId& rule : tree.rules) rule = users_rule(rule);
+    std::erase(tree.rules, RuleId());
     return std::move(tree.rules);
   }
 
@@ -170,6 +206,7 @@ class Walk {
     if (ways_.size() == 1) {
       descend(ways_.front().child);
     } else {
+      note_choice(item.rule);
       plan_handover(ways_);
     }
     const TransitionId transition = path_[position_];
@@ -195,6 +232,7 @@ class Walk {
       if (!form_.on_unit_cycle(node.symbol)) {
         derivations_.list_ways(position_, derivations_.target_of(node), ways_);
         several_ = several_ || ways_.size() > 1;
+        if (ways_.size() > 1) note_choice(ways_.front().rule);
         best = rivals_.are_in(node.context) ? sole_way(node.context) : best_ways();
       }
       if (best.empty()) {
@@ -239,8 +277,9 @@ class Walk {
 
   // All but the child that the way leads to.
   void plan_children(const BinaryRule& rule, const Way& way, ContextId context) {
-    if (rule.source.valid()) plan_.opened.push_back(rule.source);
+    if (const RuleId source = users_rule(rule.source); source.valid()) plan_.opened.push_back(source);
     if (way.role == Role::pair) {
+      if (loops_ != nullptr && rivals_.overlaps_itself({rule.right, context, way.rule})) note_choice(way.rule);
       plan_.frames.push_back({way.rule, context, static_cast<std::uint32_t>(plan_.opened.size())});
     } else if (way.role == Role::right) {
       const std::vector<RuleId>& left = empty_tree(rule.left);
@@ -280,7 +319,8 @@ class Walk {
   }
 
   const BinaryForm& form_;
-  std::span<const TransitionId> path_;
+  const LoopedGrammar* loops_;
+  const Path& path_;
   Budget& budget_;
   Reservation memory_;
   Derivations derivations_;
@@ -306,12 +346,14 @@ class Walk {
   RuleStack open_;
   std::vector<Frame> frames_;
   bool several_ = false;
+  bool loop_has_choice_ = false;
 };
 
 }  // namespace
 
-FirstTree find_first_tree(Automaton& automaton, Budget& budget, const Impatience& gives_up) {
-  return Walk(automaton, budget, gives_up).run();
+std::optional<FirstTree> find_first_tree(Automaton& automaton, const LoopedGrammar* loops, Budget& budget,
+                                         const Impatience& gives_up) {
+  return Walk(automaton, loops, budget, gives_up).run();
 }
 
 }  // namespace cyk::earley

@@ -7,69 +7,74 @@ namespace {
 
 constexpr std::size_t kMostAncestors = 16;
 
+std::uint64_t hash_item(const Item& item) { return hash_pair(item.rule.value, item.context.value); }
+
 }  // namespace
 
 Rivals::Rivals(Automaton& automaton, Budget& budget)
     : form_(automaton.stepper().grammar().form()),
       contexts_(automaton.stepper().contexts()),
-      memory_(budget, contexts_.size() * sizeof(OverlapId), "the tree"),
-      first_overlap_(contexts_.size()) {
+      memory_(budget, 0, "the tree") {
   for (const Transition& transition : automaton.transitions()) {
+    const std::size_t known = overlaps_.size();
     budget.poll();
     inspect(transition);
+    if (overlaps_.size() > known) memory_.resize(bytes_of(overlaps_) + overlap_index_.bytes());
   }
-  memory_.resize(bytes_of(first_overlap_) + bytes_of(overlaps_));
 }
 
 bool Rivals::are_in(ContextId context) const {
-  return std::ranges::any_of(contexts_.items(context), [&](const Item& item) {
+  bool found = false;
+  contexts_.for_each_item(context, [&](const Item& item) {
+    if (found) return;
     const OverlapId id = find(item);
-    return id.valid() && overlaps_[id].rivals;
+    found = id.valid() && overlaps_[id].rivals;
   });
+  return found;
 }
 
 Rivals::OverlapId Rivals::find(const Item& item) const {
-  OverlapId id = first_overlap_[item.context];
-  while (id.valid() && overlaps_[id].item != item) id = overlaps_[id].next;
-  return id;
+  return overlap_index_.find(hash_item(item), [&](OverlapId id) { return overlaps_[id].item == item; });
 }
 
 void Rivals::note(const Item& item, bool rivals) {
-  if (const OverlapId known = find(item); known.valid()) {
-    overlaps_[known].rivals = overlaps_[known].rivals || rivals;
-  } else {
-    first_overlap_[item.context] = overlaps_.add({item, rivals, first_overlap_[item.context]});
-  }
+  const OverlapId unused(overlaps_.size());
+  const OverlapId id =
+      overlap_index_.intern(hash_item(item), unused, [&](OverlapId known) { return overlaps_[known].item == item; });
+  if (id == unused) overlaps_.push_back({item, false});
+  if (rivals) overlaps_[id].rivals = true;
 }
 
 // Looks above everything that goes on at this transition for the items that occur at it.
 void Rivals::inspect(const Transition& transition) {
-  const std::span<const Item> fresh = contexts_.items(transition.here);
-  if (fresh.empty()) return;
+  if (transition.here == kEmptyContext) return;
+  fresh_.clear();
+  contexts_.for_each_item(transition.here, [&](const Item& item) { fresh_.push_back(item); });
   ancestors_.clear();
   const auto start_above = [&](const Item& going_on) {
     if (going_on.rule.value >= form_.rule_count()) return;
-    const std::span<const Item> above = contexts_.items(going_on.context);
+    const std::span<const Item> above = contexts_.entries(going_on.context);
     if (!form_.is_nullable(form_.rule(going_on.rule).left) || above.size() > kMostAncestors) {
       ancestors_.push_back(going_on.context);
       return;
     }
-    for (const Item& item : above) {
-      if (std::ranges::binary_search(fresh, item)) {
-        note(item, false);
+    // A bundle is not fresh, and its context is an ancestor like any other.
+    for (const Item& entry : above) {
+      if (is_fresh(entry)) {
+        note(entry, false);
       } else {
-        ancestors_.push_back(item.context);
+        ancestors_.push_back(entry.context);
       }
     }
   };
-  std::ranges::for_each(fresh, start_above);
-  std::ranges::for_each(contexts_.items(transition.to), start_above);
-  search_ancestors(fresh);
+  std::ranges::for_each(fresh_, start_above);
+  std::ranges::for_each(contexts_.entries(transition.to), start_above);
+  search_ancestors();
 }
 
 // A context is newer than those of its items, so an item can only lie in ancestors that are newer than its context.
-void Rivals::search_ancestors(std::span<const Item> fresh) {
-  const ContextId oldest = std::ranges::min(fresh, {}, &Item::context).context;
+void Rivals::search_ancestors() {
+  const ContextId oldest = std::ranges::min(fresh_, {}, &Item::context).context;
   std::ranges::make_heap(ancestors_);
   std::size_t searched = 0;
   for (ContextId last; !ancestors_.empty() && ancestors_.front() > oldest;) {
@@ -78,16 +83,17 @@ void Rivals::search_ancestors(std::span<const Item> fresh) {
     ancestors_.pop_back();
     if (std::exchange(last, ancestor) == ancestor) continue;
     if (++searched > kMostAncestors) {
-      for (const Item& item : fresh) {
+      for (const Item& item : fresh_) {
         if (item.context < ancestor) note(item, true);
       }
       return;
     }
-    for (const Item& item : contexts_.items(ancestor)) {
-      if (std::ranges::binary_search(fresh, item)) note(item, true);
+    contexts_.for_each_item(ancestor, [&](const Item& item) {
+      if (is_fresh(item)) note(item, true);
+      if (item.context <= oldest) return;
       ancestors_.push_back(item.context);
       std::ranges::push_heap(ancestors_);
-    }
+    });
   }
 }
 

@@ -2,7 +2,7 @@
 //
 // In `word = 1*letter` inside `*word`, the item that awaits a word does, and which occurrence a node began under is a
 // matter of positions: they are rivals. The item after the first `ws` in `ws ws` does too, but has no rivals. The old
-// white space that goes on is matched, link for link, by new white space with an empty beginning, which trees prefer.
+// white space that goes on is matched, way for way, by new white space with an empty beginning, which trees prefer.
 // Erring towards rivals is safe, so the search is bounded at each distinct transition.
 #pragma once
 
@@ -26,19 +26,20 @@ class Rivals {
   struct Overlap {
     Item item;
     bool rivals;
-    OverlapId next;  // with the same context
   };
 
   OverlapId find(const Item& item) const;
   void note(const Item& item, bool rivals);
   void inspect(const Transition& transition);
-  void search_ancestors(std::span<const Item> fresh);
+  void search_ancestors();
+  bool is_fresh(const Item& item) const { return std::ranges::binary_search(fresh_, item); }
 
   const BinaryForm& form_;
   const Contexts& contexts_;
   Reservation memory_;
-  IndexVector<ContextId, OverlapId> first_overlap_;
   IndexVector<OverlapId, Overlap> overlaps_;
+  HashIndex<OverlapId> overlap_index_;
+  std::vector<Item> fresh_;           // the items that occur at one transition
   std::vector<ContextId> ancestors_;  // a heap, the newest first
 };
 

@@ -7,6 +7,9 @@ namespace cyk::earley {
 namespace {
 
 constexpr std::size_t kManyUses = 256;
+// Past the sum of these, a step leaves its items as they are, since each might climb through the whole grammar.
+constexpr std::size_t kMostTailsInStep = 1 << 16;
+constexpr std::size_t kMostTailsPerSymbol = 4;
 
 // Field by field: an item that is first put together on the stack stalls the processor when it is copied.
 void add_to(std::vector<Item>& items, SymbolId awaited, ContextId context, BinaryRuleId rule) {
@@ -46,8 +49,8 @@ void CompletionSet::grow() {
 }
 
 std::size_t Stepper::bytes() const {
-  return grammar_.row_bytes() + contexts_.bytes() + completions_.bytes() + bytes_of(items_) + bytes_of(first_chain_) +
-         bytes_of(chains_);
+  return grammar_.row_bytes() + contexts_.bytes() + completions_.bytes() + bytes_of(items_) + first_chain_.bytes() +
+         chains_.bytes();
 }
 
 Item Stepper::first_item() {
@@ -58,7 +61,7 @@ Item Stepper::first_item() {
 // A symbol may begin thousands of rules where its context wants a handful. Valid until the next call.
 std::span<const Use> Stepper::uses_within_reach(Completion completion) {
   const std::span<const Use> uses = grammar_.uses(completion.symbol);
-  const std::span<const Item> items = contexts_.items(completion.context);
+  const std::span<const Item> items = contexts_.entries(completion.context);
   if (items.empty() || items.front().awaited != items.back().awaited) return uses;
   const std::span<const SymbolId> heads = grammar_.corners(items.front().awaited, meter_).list();
   if (heads.empty() || heads.size() * std::bit_width(uses.size()) > uses.size()) return uses;
@@ -90,7 +93,7 @@ ContextId Stepper::step(std::vector<Item>& state, Letter letter, Trace* trace) {
   meter_.add(found * std::bit_width(found));
   state.swap(terminal_items_);
   sort_distinct(items_);
-  const ContextId here = contexts_.intern(items_);
+  const ContextId here = contexts_.intern_bundled(items_);
   if (here != kEmptyContext) {
     const std::span<const SymbolId> terminals = grammar_.terminals(letter);
     for (const SymbolId terminal : terminals) {
@@ -116,6 +119,7 @@ void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Tra
   completions_.clear();
   items_.clear();
   terminal_items_.clear();
+  recursive_items_.clear();
   for (const Item& item : state) {
     completions_.insert({item.rule.valid() ? grammar_.head(item.rule) : item.awaited, item.context});
     if (trace != nullptr && item.rule.valid()) {
@@ -138,10 +142,11 @@ void Stepper::complete(std::span<const Item> state, const SymbolRow* viable, Tra
       } else {
         completions_.insert({use.head, context});
       }
-      if (trace != nullptr)
-        trace->consequences.push_back({use.rule, context, completion, use.role, !use.awaited.valid()});
+      if (trace == nullptr) return;
+      trace->consequences.push_back({use.rule, context, completion, use.role, !use.awaited.valid()});
     });
   }
+  if (!recursive_items_.empty()) replace_tails();
 }
 
 inline void Stepper::finish_items(Completion completion, Trace* trace) {
@@ -153,22 +158,35 @@ inline void Stepper::finish_items(Completion completion, Trace* trace) {
     trace->wide.push_back(completion);
     return;
   }
-  for (const Item& item : waiting)
+  for (const Item& item : waiting) {
     trace->consequences.push_back({item.rule, item.context, completion, Role::pair, true});
+  }
 }
 
 inline void Stepper::add_item(SymbolId awaited, ContextId context, BinaryRuleId rule) {
+  if (purpose_ == Purpose::recognition) rule = grammar_.first_of_head(rule);
   if (purpose_ == Purpose::recognition && grammar_.is_right_recursive(awaited)) {
-    add_tails({awaited, context, rule});
+    add_to(recursive_items_, awaited, context, rule);
   } else {
     add_to(grammar_.is_terminal(awaited) ? terminal_items_ : items_, awaited, context, rule);
   }
 }
 
 // An item whose head would do nothing but finish other rules gives way to those.
-void Stepper::add_tails(Item item) {
+void Stepper::replace_tails() {
+  tails_left_ = kMostTailsInStep + kMostTailsPerSymbol * grammar_.symbol_count();
+  sort_distinct(recursive_items_);
+  for (std::span<const Item> rest = recursive_items_; !rest.empty();) {
+    const std::size_t alike = std::ranges::upper_bound(rest, rest.front().awaited, {}, &Item::awaited) - rest.begin();
+    add_tails(rest.first(alike));
+    rest = rest.subspan(alike);
+  }
+}
+
+// They await the same symbol, so they can share their climb.
+void Stepper::add_tails(std::span<const Item> alike) {
   tails_.clear();
-  pending_tails_.assign(1, item);
+  pending_tails_.assign(alike.begin(), alike.end());
   while (!pending_tails_.empty()) {
     const Item tail = pending_tails_.back();
     pending_tails_.pop_back();
@@ -177,10 +195,11 @@ void Stepper::add_tails(Item item) {
     const std::size_t seen = tails_.size();
     tails_.insert(head);
     if (tails_.size() == seen) continue;
-    if (!grammar_.is_right_recursive(head.symbol) || !only_finishes(head)) {
-      add_to(items_, item.awaited, tail.context, tail.rule);
+    if (tails_left_ == 0 || !grammar_.is_right_recursive(head.symbol) || !only_finishes(head)) {
+      add_to(items_, alike.front().awaited, tail.context, grammar_.first_of_head(tail.rule));
       continue;
     }
+    --tails_left_;
     for (const Item& above : contexts_.items_awaiting(head.context, head.symbol)) pending_tails_.push_back(above);
     for_each_use(head, nullptr,
                  [&](const Use& use, ContextId context) { pending_tails_.push_back({{}, context, use.rule}); });
@@ -214,7 +233,7 @@ Completion Stepper::chain_end(Completion completion) {
     while (id.valid() && chains_[id].symbol != from.symbol) id = chains_[id].next;
     return id;
   };
-  path_.clear();
+  climbed_.clear();
   Completion end = completion;
   while (true) {
     if (const ChainId known = remembered(end); known.valid()) {
@@ -223,13 +242,12 @@ Completion Stepper::chain_end(Completion completion) {
     }
     const std::optional<Consequence> next = sole_consequence(end);
     if (!next) break;
-    path_.push_back(end);
+    climbed_.push_back(end);
     end = {grammar_.head(next->rule), next->context};
   }
-  if (!path_.empty()) first_chain_.resize(contexts_.size());
-  for (const Completion link : path_) {
-    make_room_for(chains_, 1);
-    first_chain_[link.context] = chains_.add({link.symbol, end, first_chain_[link.context]});
+  if (!climbed_.empty()) first_chain_.grow_to(contexts_.size());
+  for (const Completion level : climbed_) {
+    first_chain_[level.context] = chains_.add({level.symbol, end, first_chain_[level.context]});
   }
   return end;
 }

@@ -1,7 +1,7 @@
 // One step of Earley's method: from the items that took the last token to those that take the next.
 //
 // Nothing is predicted. A finished symbol climbs to the rules that it can begin, as far as its context has a use for
-// their heads, and only items that can take the next letter are kept. A step costs its completions and their links:
+// their heads, and only items that can take the next letter are kept. A step costs its completions and their ways:
 // at worst the square of the position, and a constant on an LR(k) grammar.
 #pragma once
 
@@ -84,6 +84,8 @@ class Stepper {
   std::span<const Completion> completions() const { return completions_.members(); }
   // The terminals that can follow, ascending.
   std::vector<SymbolId> expected(std::span<const Item> state);
+  // How many levels of right recursion parsing has skipped, each counted once.
+  std::size_t chain_count() const { return chains_.size(); }
   // What a completion leads to, if it is right-recursive and leads to nothing else whatever follows.
   std::optional<Consequence> sole_consequence(Completion completion);
 
@@ -102,7 +104,8 @@ class Stepper {
   void complete(std::span<const Item> state, const SymbolRow* viable, Trace* trace);
   void finish_items(Completion completion, Trace* trace);
   void add_item(SymbolId awaited, ContextId context, BinaryRuleId rule);
-  void add_tails(Item item);
+  void replace_tails();
+  void add_tails(std::span<const Item> alike);
   bool only_finishes(Completion completion);
   Completion chain_end(Completion completion);
 
@@ -115,11 +118,13 @@ class Stepper {
   std::vector<Item> terminal_items_;
   std::vector<Use> few_uses_;
 
+  std::vector<Item> recursive_items_;  // for recognition, those that await a right-recursive symbol
   CompletionSet tails_;
   std::vector<Item> pending_tails_;
-  IndexVector<ContextId, ChainId> first_chain_;
-  IndexVector<ChainId, Chain> chains_;
-  std::vector<Completion> path_;
+  std::size_t tails_left_ = 0;  // in this step
+  GrowingArray<ChainId, ContextId> first_chain_;
+  GrowingArray<Chain, ChainId> chains_;
+  std::vector<Completion> climbed_;
 };
 
 }  // namespace cyk::earley

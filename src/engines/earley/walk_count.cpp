@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/large_vector.h"
 #include "engines/earley/derivations.h"
 #include "forest/count.h"
 #include "semiring/count_product.h"
@@ -25,23 +26,23 @@ struct OpenItem {
   friend auto operator<=>(const OpenItem&, const OpenItem&) = default;
 };
 
-// A run of some vector.
-struct Slice {
+// Of some vector.
+struct Range {
   std::uint32_t first = 0;
   std::uint32_t size = 0;
 
-  friend auto operator<=>(const Slice&, const Slice&) = default;
+  friend auto operator<=>(const Range&, const Range&) = default;
 };
 
 template <class T>
-Slice slice_from(std::size_t first, const std::vector<T>& values) {
+Range range_from(std::size_t first, const std::vector<T>& values) {
   if (values.size() > RuleId::kNone) throw Error(Fault::limit, "the forest has more than four billion edges");
   return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(values.size() - first)};
 }
 
 // One way down from an item to the token before.
 struct Descent {
-  Slice opened;  // items, the outermost first
+  Range opened;  // items, the outermost first
   Count trees;   // of the empty children on the way
 };
 
@@ -80,7 +81,7 @@ class Forks {
   using ForkId = Index<struct ForkTag>;
   struct Fork {
     OpenItem item;
-    Slice descents;
+    Range descents;
     TransitionId transition;
     ForkId next;  // at the same transition
   };
@@ -92,17 +93,17 @@ class Forks {
     Count trees{1};
   };
 
-  std::span<const Descent> descents(Slice slice) const { return {descents_.data() + slice.first, slice.size}; }
+  std::span<const Descent> descents(Range range) const { return {descents_.data() + range.first, range.size}; }
   std::size_t cache_bytes() const {
     return forks_.size() * sizeof(Fork) + descents_.size() * sizeof(Descent) + opened_.size() * sizeof(OpenItem);
   }
 
-  Slice plan(OpenItem item, Position position) {
+  Range plan(OpenItem item, Position position) {
     if (cache_bytes() > kMostForkBytes) forget();
     derivations_.trim();
     derivations_.list_ways(position, derivations_.target_of_item(item.rule, item.context), ways_);
     for (const Way& way : ways_) branches_.push_back({way.child});
-    const Slice found = follow_branches(position);
+    const Range found = follow_branches(position);
     const TransitionId transition = path_[position];
     first_fork_[transition] = forks_.add({item, found, transition, first_fork_[transition]});
     return found;
@@ -115,7 +116,7 @@ class Forks {
     opened_.clear();
   }
 
-  Slice follow_branches(Position position) {
+  Range follow_branches(Position position) {
     const std::size_t first = descents_.size();
     while (!branches_.empty() && obstacle_ == Obstacle::none) {
       Branch branch = std::move(branches_.back());
@@ -131,11 +132,11 @@ class Forks {
       } else {
         budget_.require(2 * (opened_.size() + trail_.size()) * sizeof(OpenItem), "counting the trees");
         opened_.insert(opened_.end(), trail_.begin(), trail_.end());
-        descents_.push_back({slice_from(opened_.size() - trail_.size(), opened_), std::move(branch.trees)});
+        descents_.push_back({range_from(opened_.size() - trail_.size(), opened_), std::move(branch.trees)});
       }
     }
     branches_.clear();
-    return slice_from(first, descents_);
+    return range_from(first, descents_);
   }
 
   void split(const Branch& branch, Position position) {
@@ -164,7 +165,7 @@ class Forks {
   }
 
   const BinaryForm& form_;
-  std::span<const TransitionId> path_;
+  const Path& path_;
   Derivations& derivations_;
   Budget& budget_;
   Obstacle obstacle_ = Obstacle::none;
@@ -183,7 +184,7 @@ class Forks {
 // Some stacks with the same top, and how many walks have led to each.
 struct StackEdge {
   OpenItem top;
-  Slice below;  // of earlier edges: any of them may come next
+  Range below;  // of earlier edges: any of them may come next
   Count walks{1};
 };
 
@@ -198,7 +199,7 @@ class WalkCounter {
 
   std::optional<Count> run() {
     edges_.emplace_back();
-    descend(forks_.from_root(root_), slice_from(0, edges_), Count(1));
+    descend(forks_.from_root(root_), range_from(0, edges_), Count(1));
     for (Position position = root_.end - 1; position > 0 && forks_.obstacle() == Forks::Obstacle::none; --position) {
       if (position % kTokensBetweenAccounts == 0) account();
       if (tops_.size() == 1) {
@@ -219,7 +220,7 @@ class WalkCounter {
   void step_alone(Position position) {
     StackEdge& edge = tops_.front();
     if (edge.walks.exceeds(1)) factors_.multiply(std::exchange(edge.walks, Count(1)));
-    Slice below = edge.below;
+    Range below = edge.below;
     for (; edges_.size() > below.first + below.size; edges_.pop_back()) {
       if (heap_bytes_ > 0) heap_bytes_ -= std::min(heap_bytes_, edges_.back().walks.heap_bytes());
     }
@@ -255,7 +256,7 @@ class WalkCounter {
     spend(tops_);
   }
 
-  void descend(std::span<const Descent> descents, Slice below, const Count& walks) {
+  void descend(std::span<const Descent> descents, Range below, const Count& walks) {
     for (const Descent& descent : descents) {
       Count onward = product_of(walks, descent.trees);
       if (const std::span<const OpenItem> opened = forks_.opened(descent); opened.empty()) {
@@ -266,11 +267,11 @@ class WalkCounter {
     }
   }
 
-  Slice push(std::span<const OpenItem> items, Slice below) {
+  Range push(std::span<const OpenItem> items, Range below) {
     if (edges_.size() + items.size() > edges_.capacity()) account(items.size());
     for (const OpenItem item : items) {
       edges_.push_back({item, below});
-      below = slice_from(edges_.size() - 1, edges_);
+      below = range_from(edges_.size() - 1, edges_);
     }
     return below;
   }
@@ -287,7 +288,7 @@ class WalkCounter {
       heap_bytes_ += edge.walks.heap_bytes();
       edges_.push_back(std::move(edge));
     }
-    return {tops.front().top, slice_from(edges_.size() - merged_.size(), edges_), std::move(common)};
+    return {tops.front().top, range_from(edges_.size() - merged_.size(), edges_), std::move(common)};
   }
 
   // Divides their counts by it. It is 1 once they have outgrown a word.
@@ -301,11 +302,11 @@ class WalkCounter {
     return Count(common);
   }
 
-  // Drops the edges that no stack has any more. Slices that overlap are equal.
+  // Drops the edges that no stack has any more. Ranges that overlap are equal.
   void collect() {
     std::vector<bool> live(edges_.size());
-    const auto mark = [&](Slice slice) {
-      if (slice.size > 0 && !live[slice.first]) std::fill_n(live.begin() + slice.first, slice.size, true);
+    const auto mark = [&](Range range) {
+      if (range.size > 0 && !live[range.first]) std::fill_n(live.begin() + range.first, range.size, true);
     };
     for (const StackEdge& top : tops_) mark(top.below);
     for (std::size_t i = edges_.size(); i-- > 0;) {
@@ -327,8 +328,8 @@ class WalkCounter {
     next_collection_ = kEdgesBeforeCollection + 2 * edges_.size();
   }
 
-  void append_scaled(Slice slice, const Count& factor, std::vector<StackEdge>& to) const {
-    for (const StackEdge& edge : std::span(edges_).subspan(slice.first, slice.size)) {
+  void append_scaled(Range range, const Count& factor, std::vector<StackEdge>& to) const {
+    for (const StackEdge& edge : std::span(edges_).subspan(range.first, range.size)) {
       to.push_back({edge.top, edge.below, product_of(edge.walks, factor)});
     }
   }
@@ -349,10 +350,10 @@ class WalkCounter {
   }
 
   void spend(std::span<const StackEdge> made) {
-    constexpr std::size_t kLinksPerEdge = 3;
-    constexpr std::size_t kBytesPerLink = 32;
-    std::size_t work = kLinksPerEdge * made.size();
-    for (const StackEdge& edge : made) work += edge.walks.heap_bytes() / kBytesPerLink;
+    constexpr std::size_t kWaysPerEdge = 3;
+    constexpr std::size_t kBytesPerWay = 32;
+    std::size_t work = kWaysPerEdge * made.size();
+    for (const StackEdge& edge : made) work += edge.walks.heap_bytes() / kBytesPerWay;
     derivations_.spend(work);
     unaccounted_ += work;
     if (unaccounted_ > kEdgesBetweenAccounts) account();

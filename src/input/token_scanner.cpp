@@ -1,0 +1,33 @@
+#include "input/token_scanner.h"
+
+namespace cyk {
+namespace {
+
+// A shorter input keeps the extents of its tokens, which then serve all its trees.
+constexpr std::size_t kShortestTextCutAgain = 1 << 16;
+
+}  // namespace
+
+TokenScanner::TokenScanner(const Input& input)
+    : input_(input),
+      text_(input.source().text),
+      by_code_point_(input.is_text() && input.alphabet().tokenization() == Tokenization::code_points) {
+  if (input.is_text() && !by_code_point_ && text_.size() >= kShortestTextCutAgain) {
+    cursor_.emplace(input.alphabet(), text_);
+  }
+}
+
+std::string_view TokenScanner::peek_cut(Position count) {
+  if (!cursor_) {
+    const char* const begin = input_.token(static_cast<Position>(next_)).data();
+    const std::string_view last = input_.token(static_cast<Position>(next_) + count - 1);
+    return {begin, static_cast<std::size_t>(last.data() + last.size() - begin)};
+  }
+  if (next_ + count > extents_.size()) {
+    extents_.erase(extents_.begin(), extents_.begin() + static_cast<std::ptrdiff_t>(std::exchange(next_, 0)));
+    while (extents_.size() < count) cursor_->next(&extents_);
+  }
+  return text_.substr(extents_[next_].begin, extents_[next_ + count - 1].end - extents_[next_].begin);
+}
+
+}  // namespace cyk

@@ -1,0 +1,41 @@
+// Finds the text of an input's tokens from left to right, without a table of them all where the input is long.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "input/input.h"
+
+namespace cyk {
+
+class TokenScanner {
+ public:
+  explicit TokenScanner(const Input& input);
+
+  // The text of the next `count` tokens, which are at least one.
+  std::string_view peek(Position count) {
+    if (!by_code_point_) return peek_cut(count);
+    std::size_t end = next_;
+    while (count-- > 0) end += decode(text_, end).size;
+    return text_.substr(next_, end - next_);
+  }
+  std::string_view take(Position count) {
+    const std::string_view text = peek(count);
+    next_ += by_code_point_ ? text.size() : count;
+    return text;
+  }
+
+ private:
+  std::string_view peek_cut(Position count);
+
+  const Input& input_;
+  std::string_view text_;
+  bool by_code_point_;
+  std::optional<Cursor> cursor_;  // if the text is cut again
+  std::vector<Extent> extents_;   // what that has given
+  std::size_t next_ = 0;          // a byte; else one of `extents_`; else a token
+};
+
+}  // namespace cyk
