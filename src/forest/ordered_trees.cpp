@@ -45,15 +45,19 @@ bool OrderedTrees::is_infinite() { return has_infinitely_many_trees(chart_, budg
 
 bool OrderedTrees::has_second() {
   if (trees_given_ != 1) return trees_given_ > 1;
-  if (!has_second_) {
-    // Every edge lies in some tree. From the leaves up, since short spans are quick to search.
-    has_second_ = std::any_of(steps_.rbegin(), steps_.rend(), [&](const Step& step) {
-      scratch_.clear();
-      chart_.expand(step.node, 2, scratch_);
-      return scratch_.size() > 1;
-    });
-  }
+  // Every edge lies in some tree.
+  if (!has_second_) has_second_ = has_choice([](BinaryRuleId) { return true; });
   return *has_second_;
+}
+
+// From the leaves up, since short spans are quick to search.
+bool OrderedTrees::has_choice(const std::function<bool(BinaryRuleId)>& matters) {
+  return std::any_of(steps_.rbegin(), steps_.rend(), [&](const Step& step) {
+    if (!matters(step.edge.rule)) return false;
+    scratch_.clear();
+    chart_.expand(step.node, 2, scratch_);
+    return scratch_.size() > 1;
+  });
 }
 
 // Like an odometer: the last step that has a later edge takes it, and all after it start again.
@@ -103,8 +107,9 @@ void OrderedTrees::complete(std::vector<Step> pending) {
 void OrderedTrees::push_children(StepId id, std::vector<Step>& pending) const {
   const Step& step = steps_[id];
   const BinaryRule& rule = form_.rule(step.edge.rule);
-  if (const Node right = right_child(rule, step.node, step.edge); is_inner(form_, right))
+  if (const Node right = right_child(rule, step.node, step.edge); is_inner(form_, right)) {
     pending.push_back({right, id});
+  }
   if (const Node left = left_child(rule, step.node, step.edge); is_inner(form_, left)) {
     pending.push_back({.node = left, .parent = id, .is_left_child = true});
   }

@@ -6,6 +6,7 @@
 // the current one and the edges of nodes that have been revisited.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "forest/chart.h"
@@ -20,6 +21,8 @@ class OrderedTrees : public TreeSequence {
   std::optional<Tree> next() override;
   bool is_infinite() override;
   bool has_second() override;
+  // Whether some node of the current tree, at which it takes a rule that `matters`, has another edge.
+  bool has_choice(const std::function<bool(BinaryRuleId)>& matters);
 
  private:
   using StepId = Index<struct StepTag>;

@@ -12,19 +12,22 @@ namespace cyk {
 
 class DensityWatch {
  public:
-  DensityWatch(const BinaryForm& form, const CykEngine& cyk, const Input& input, const Budget& budget)
-      : form_(form), cyk_(cyk), input_(input), lookahead_(input.cursor()), budget_(budget) {}
+  // The answer would cost the cyk engine as much as filling `tables` of them.
+  DensityWatch(const BinaryForm& form, const CykEngine& cyk, const Input& input, const Budget& budget, double tables)
+      : tables_(tables), form_(form), cyk_(cyk), input_(input), lookahead_(input.cursor()), budget_(budget) {}
 
-  // An earley::Impatience. It throws if the input is too dense for earley and too long for a table.
+  // An earley::Impatience. It also gives up where no table fits, if earley is hopeless too.
   bool operator()(Position tokens_taken, std::uint64_t work);
 
  private:
-  double table_seconds() const;
+  double table_work() const;
+  double present_work_per_token();
   bool has_outlasted(double share_of_table);
-  Position tokens_alike_ahead(Position recent_tokens);
+  Position tokens_alike_ahead();
   Position length_of_slowing_stretch();
-  void refuse_if_hopeless();
+  bool is_hopeless();
 
+  double tables_;
   const BinaryForm& form_;
   const CykEngine& cyk_;
   const Input& input_;
@@ -34,11 +37,13 @@ class DensityWatch {
   bool seen_all_ = false;
   Position tokens_taken_ = 0;
   std::uint64_t work_ = 0;
-  // The latest that is at least a token long.
-  struct {
-    Position tokens = 1;
-    std::uint64_t first_work = 0;
-  } stretch_;
+  // Two earlier moments, of which the older is an eighth to a quarter of the work ago. The present rate is since then.
+  struct Moment {
+    Position tokens = 0;
+    std::uint64_t work = 0;
+  };
+  Moment older_;
+  Moment newer_;
   // The tokens taken by the end of each of the last laps, which are equal in work.
   std::array<Position, 5> lap_ends_{};
   std::uint64_t lap_first_work_ = 0;

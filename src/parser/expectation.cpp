@@ -16,25 +16,34 @@ struct TokenClass {
   std::vector<SymbolId> terminals;
 };
 
+// The user's nonterminals that begin with a unit rule, and so may stand for tokens; children first.
+std::vector<SymbolId> heads_of_unit_rules(const BinaryForm& form) {
+  std::vector<SymbolId> heads;
+  for (const SymbolId symbol : form.grammar().symbols()) {
+    const IndexRange<BinaryRuleId> rules = form.rules_of(symbol);
+    if (!rules.empty() && form.rule(*rules.begin()).is_unit()) heads.push_back(symbol);
+  }
+  std::ranges::sort(heads, {}, [&](SymbolId head) { return form.unit_components().of[head]; });
+  return heads;
+}
+
 // The nonterminals that derive single expected tokens and nothing else, outermost first, with no terminal twice.
 std::vector<TokenClass> expected_classes(const BinaryForm& form, std::span<const SymbolId> expected) {
-  SymbolSet within(form.symbol_count());
+  SymbolSet within(form.grammar().symbol_count());
   for (const SymbolId terminal : expected) within[terminal] = true;
-  const std::span<const SymbolId> children_first = form.unit_components().members.values();
-  for (const SymbolId symbol : children_first) {
-    if (form.is_terminal(symbol)) continue;
-    within[symbol] = !form.rules_of(symbol).empty();
-    for (const BinaryRuleId id : form.rules_of(symbol)) {
-      if (form.rule(id).is_unit() && within[form.rule(id).left] && form.rule(id).left != symbol) continue;
-      within[symbol] = false;
-      break;
+  const auto stays_within = [&](SymbolId head) {
+    for (const BinaryRuleId id : form.rules_of(head)) {
+      if (!form.rule(id).is_unit() || !within[form.rule(id).left]) return false;
     }
-  }
+    return true;
+  };
+  const std::vector<SymbolId> children_first = heads_of_unit_rules(form);
+  for (const SymbolId head : children_first) within[head] = stays_within(head);
 
   std::vector<TokenClass> classes;
   for (std::size_t i = children_first.size(); i-- > 0;) {
     const SymbolId head = children_first[i];
-    if (!within[head] || form.is_terminal(head) || form.grammar().symbol(head).hidden) continue;
+    if (!within[head] || form.grammar().symbol(head).hidden) continue;
     TokenClass& found = classes.emplace_back(TokenClass{head});
     for (std::vector<SymbolId> pending{head}; !pending.empty();) {
       const SymbolId symbol = pending.back();

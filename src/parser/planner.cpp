@@ -1,5 +1,7 @@
 #include "parser/planner.h"
 
+#include <fmt/format.h>
+
 #include <functional>
 #include <type_traits>
 
@@ -13,6 +15,8 @@ namespace {
 
 constexpr std::size_t kMostTokensOfShortInput = 63;
 constexpr std::size_t kMostBytesOfShortInput = 4096;
+// Counting on a table costs at least about this many times what filling it does, if the input is dense at all.
+constexpr double kTablesPerCount = 12;
 constexpr std::string_view kLargeForestNote = "engine: cyk, since the forest has proved large";
 
 // Earley's chart, until it abandons its forest; then a table, which has the same nodes and edges.
@@ -53,9 +57,21 @@ class SwitchingChart : public Chart {
 Planner::Planner(const BinaryForm& form, const Alphabet& alphabet, Engine engine)
     : form_(form), alphabet_(alphabet), engine_(engine), cyk_(form, alphabet) {}
 
+// Earley has met a limit. If that was on memory, a table may yet fit.
+void Planner::require_table_instead(const Error& error, const Input& input, Budget& budget) const {
+  budget.poll();
+  std::size_t length = 0;
+  Cursor tokens = input.cursor();
+  for (auto block = tokens.next(); !block.empty(); block = tokens.next()) length += block.size();
+  if (const std::uint64_t bytes = cyk_.table_bytes(length); bytes > budget.available()) {
+    throw Error(Fault::limit, fmt::format("a CYK table would need {}, and {}", describe_bytes(bytes), error.what()));
+  }
+  budget.log("engine: cyk, since earley has run out of memory");
+}
+
 // No property of a grammar says how dense an input will be. So earley starts, and is watched.
 template <class Run>
-auto Planner::try_earley(const Input& input, Budget& budget, Run run) const {
+auto Planner::try_earley(const Input& input, Budget& budget, Run run, double tables) const {
   const auto earley = [&]() -> const EarleyEngine& {
     return earley_.get([&] { return EarleyEngine(form_, alphabet_); });
   };
@@ -68,10 +84,15 @@ auto Planner::try_earley(const Input& input, Budget& budget, Run run) const {
 
   Result result{};
   try {
-    result = run(earley(), DensityWatch(form_, cyk_, input, budget));
+    result = run(earley(), DensityWatch(form_, cyk_, input, budget, tables));
   } catch (const earley::Abandoned&) {
     result = {};
+  } catch (const Error& error) {
+    if (error.fault() != Fault::limit) throw;
+    require_table_instead(error, input, budget);
+    return result;
   }
+  if (!result) budget.require(cyk_.table_bytes(input.size()), "the input has proved dense, and its CYK table");
   budget.log(result ? "engine: earley, since the input leaves few choices"
                     : "engine: cyk, since the input has proved dense");
   return result;
@@ -134,9 +155,10 @@ std::unique_ptr<TableChart> Parser::table(const Input& input, Budget& budget) co
 
 Counted Planner::count(const Input& input, Budget& budget) const {
   if (!is_too_short_for_earley(input, budget)) {
-    auto counted = try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+    const auto run = [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
       return engine.count(input, budget, gives_up);
-    });
+    };
+    auto counted = try_earley(input, budget, run, kTablesPerCount);
     if (counted) return {std::move(counted->first), std::move(counted->second)};
   }
   const std::unique_ptr<TableChart> filled = fill_table(input, budget);
@@ -144,10 +166,20 @@ Counted Planner::count(const Input& input, Budget& budget) const {
 }
 
 void Planner::find(const Input& input, Matches which, Budget& budget, const MatchVisitor& visit) const {
-  const bool found = try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
-    return engine.find(input, which, budget, visit, gives_up);
+  std::uint64_t given = 0;
+  const MatchVisitor give = [&](Position start, Position end) {
+    ++given;
+    visit(start, end);
+  };
+  const bool finished = try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+    return engine.find(input, which, budget, give, gives_up);
   });
-  if (!found) find_in_table(*fill_table(input, budget), which, visit);
+  if (finished) return;
+  // Earley may have run out of memory after some matches.
+  std::uint64_t found = 0;
+  find_in_table(*fill_table(input, budget), which, [&](Position start, Position end) {
+    if (++found > given) visit(start, end);
+  });
 }
 
 }  // namespace cyk

@@ -27,9 +27,11 @@ class Planner {
   void find(const Input& input, Matches which, Budget& budget, const MatchVisitor& visit) const;
 
  private:
-  // What `run` gives with the earley engine; nothing if the input is one for a table.
+  // What `run` gives with the earley engine; nothing if the input is one for a table. `tables` is as in
+  // DensityWatch.
   template <class Run>
-  auto try_earley(const Input& input, Budget& budget, Run run) const;
+  auto try_earley(const Input& input, Budget& budget, Run run, double tables = 1) const;
+  void require_table_instead(const Error& error, const Input& input, Budget& budget) const;
   std::unique_ptr<Chart> earley_chart(const Input& input, Budget& budget) const;
   bool is_too_short_for_earley(const Input& input, Budget& budget) const;
   std::unique_ptr<TableChart> fill_table(const Input& input, Budget& budget) const;

@@ -104,8 +104,9 @@ void PrecedenceParser::resolve(const LrAutomaton& automaton, LrStateId id, const
     });
   }
   for (std::size_t column = 0; column < columns_; ++column) {
-    if (row[column].kind == Kind::none && earliest[column].valid())
+    if (row[column].kind == Kind::none && earliest[column].valid()) {
       row[column] = {Kind::reduce, earliest[column].value};
+    }
   }
 }
 

@@ -210,9 +210,11 @@ def test_a_rejected_file_name_gets_advice(cyk):
     assert cyk("check", "examples/json.abnf", "examples/none.json").stderr == ""
 
 
-def test_lines_that_end_in_cr_get_a_warning(cyk):
-    assert "CR alone" in cyk("check", *ANBN, stdin="a\rb\r").stderr
-    assert cyk("check", *ANBN, stdin="ab\r").stderr == ""
+@pytest.mark.parametrize("text", ["ab\n\naab\naabb\n", "ab\nb", "ab\n"])
+def test_lines_may_end_in_cr_alone(cyk, text):
+    clean, done = (cyk("check", *ANBN, "--json", stdin=text.replace("\n", end)) for end in "\n\r")
+    assert (done.returncode, done.stdout, done.stderr) == (clean.returncode, clean.stdout, clean.stderr)
+    assert len(done.stdout.splitlines()) == len(text.splitlines())
 
 
 def test_the_output_file_picks_the_format(cyk, tmp_path):

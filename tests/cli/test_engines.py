@@ -1,6 +1,7 @@
 """The choice of engine, long and deep inputs, and find."""
 
 import json
+import random
 import re
 
 import pytest
@@ -35,6 +36,13 @@ def test_auto_waits_for_the_end_of_a_dense_stretch(cyk, gap):
     assert (done.returncode, engine_of(done)) == (0, "earley")
 
 
+def test_auto_sees_the_end_of_a_dense_stretch_in_a_longer_pattern(cyk):
+    grammar = "S -> E c c c L\nE -> E E | a | b | c a | c c a\nL -> L a | L b | L c | ε"
+    picks = random.Random(1).choices(["a", "b", "ca", "cca"], k=12_400)
+    done = cyk("check", "-e", grammar, "--verbose", stdin="".join(picks[:400]) + "ccc" + "".join(picks[400:]))
+    assert (done.returncode, engine_of(done)) == (0, "earley")
+
+
 def test_auto_stays_with_earley_if_no_table_fits(cyk):
     text = "=n" + "+n" * 300 + "=" + "x" * 100_000
     done = cyk("check", "-e", SUMS, "--verbose", "--max-memory", "20M", stdin=text)
@@ -50,6 +58,12 @@ def test_auto_refuses_a_dense_input_whose_table_cannot_fit(cyk, command, sparse)
     assert re.search(r"proved dense.* needs at least .*B of memory.*--max-memory", done.stderr)
 
 
+def test_auto_names_the_table_when_earley_runs_out_of_memory(cyk):
+    done = cyk("check", "-e", SUMS, "--max-memory", "1M", stdin="=n" + "+n" * 50_000)
+    assert done.returncode == 3
+    assert re.search(r"a CYK table would need .*B, and the earley engine needs .*--max-memory", done.stderr)
+
+
 def test_auto_goes_through_many_dense_stretches_where_no_table_fits(cyk):
     grammar = "S -> S ; E | E\nE -> E + E | n"
     text = ";".join("n" + "+n" * (100 + i * 37 % 150) for i in range(100)) + ";n" * 50_000
@@ -62,8 +76,8 @@ def test_a_count_leaves_a_cubic_forest_to_the_table(cyk):
     assert cyk(*words).stdout == f"{2**298}\n"
 
 
-def test_a_tree_leaves_a_large_forest_to_the_table(cyk):
-    words = ["parse", "-e", "S -> S | W W\nW -> W a | ε", "a" * 3000]
+def test_a_second_tree_leaves_a_large_forest_to_the_table(cyk):
+    words = ["parse", "-e", "S -> S | W W\nW -> W a | ε", "a" * 3000, "--trees", "2"]
     done = cyk(*words, "--verbose")
     assert "the forest has proved large" in done.stderr
     assert done.stdout == cyk(*words, "--engine", "earley").stdout

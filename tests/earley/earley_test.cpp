@@ -148,9 +148,7 @@ bool expect_looped_as_cyk(const Engines& engines, const earley::LoopedGrammar& l
   automaton.charge_to(budget);
   EXPECT_EQ(automaton.run(input.cursor(), {}), right->verdict()) << where();
   if (!right->accepted()) return false;
-  if (const std::optional<Count> count = earley::count_walks(automaton, budget, {})) {
-    EXPECT_EQ(count->to_string(), count_trees(*right, budget).to_string()) << where();
-  }
+  EXPECT_EQ(earley::count_walks(automaton, budget, {}).to_string(), count_trees(*right, budget).to_string()) << where();
   const std::optional<FirstTree> first = earley::find_first_tree(automaton, &loops, budget, {});
   OrderedTrees right_trees(*right, budget);
   const std::optional<Tree> right_tree = right_trees.next();
@@ -211,6 +209,44 @@ TEST(Earley, FindsEachFaultInNestingThatNeverRecurs) {
     bad[fault] = "?";
     EXPECT_EQ(engines.earley.check(Input(engines.alphabet, bad), budget)->valid_prefix, fault);
   }
+}
+
+// Statements with long ambiguous sums, between white space that they may share.
+Word statements(std::mt19937& random, std::size_t count, std::size_t most_operators) {
+  Word word;
+  while (count-- > 0) {
+    word.insert(word.end(), {"i", "n"});
+    for (std::size_t left = random() % most_operators; left-- > 0;)
+      word.insert(word.end(), {random() % 2 == 0 ? "+" : "*", "n"});
+    word = repeated({"_"}, random() % 3, word);
+    word.emplace_back(".");
+  }
+  return word;
+}
+
+TEST(Earley, HandsDenseStretchesOverAndGoesOn) {
+  std::mt19937 random(11);
+  for (const std::string rules : {
+           "P -> P S | S ; S -> i E W . ; E -> E + E | E * E | n",
+           "P -> S P | ; S -> i E W . ; E -> E * E | E + E | n W",
+           "P -> P S | S ; S -> i E W . | i n + E W . | i E * n W . ; E -> E + E | E * E | n W",
+           "P -> P S | S ; S -> i X W . ; X -> X X | n | + | * | _",
+           "P -> P S | S ; S -> i E W . ; E -> E + E | E * E | n | F ; F -> F | n * n * n * n * n * n",
+       }) {
+    const Engines engines(rules + " ; W -> | W _");
+    for (int round = 0; round < 8; ++round)
+      ASSERT_NO_FATAL_FAILURE(expect_as_cyk(engines, statements(random, 4, 24), true));
+  }
+}
+
+TEST(Earley, OneDenseStretchDoesNotNeedTheWholeForest) {
+  const Engines engines("P -> P S | S ; S -> i E . ; E -> E + E | n");
+  Word word = repeated({"i", "n", "."}, 100000);
+  word.pop_back();
+  word = repeated({"+", "n"}, 20, word);
+  word.emplace_back(".");
+  Budget budget({.max_memory = 8 << 20});
+  EXPECT_EQ(engines.earley.count(Input(engines.alphabet, word), budget)->second.to_string(), "6564120420");
 }
 
 TEST(Earley, CountsInDenseForests) {

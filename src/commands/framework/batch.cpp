@@ -1,5 +1,6 @@
 #include "commands/framework/batch.h"
 
+#include <algorithm>
 #include <deque>
 #include <utility>
 
@@ -74,10 +75,12 @@ void Batch::add_file(const std::string& path) {
 void Batch::add_lines(const std::string& path) {
   std::size_t number = 1;
   const auto add_block = [&](std::string_view block) {
-    if (number == 1 && block.find('\n') == std::string_view::npos && trim(block).find('\r') != std::string_view::npos) {
-      context_.reply().report(
-          {Severity::warning,
-           quote(path) + " is read as one line, since a line must end in LF or CRLF, not in CR alone"});
+    // Only in a file without any LF, which comes as one block, does a CR end a line.
+    std::string converted;
+    if (number == 1 && block.find('\n') == std::string_view::npos && block.find('\r') != std::string_view::npos) {
+      converted = block;
+      std::ranges::replace(converted, '\r', '\n');
+      block = converted;
     }
     for (const std::string_view line : split_lines(number == 1 ? without_byte_order_mark(block) : block)) {
       add({{path == "-" ? std::string_view("input") : path, line, number++}});

@@ -23,7 +23,7 @@ class SpanSearch {
   // A node's parents start earlier, or end later, or are later among the unit components.
   ForestSpans run(std::uint64_t bytes_per_node) && {
     const Position length = chart_.length();
-    mark(form_.start(), 0, length / 64, std::uint64_t{1} << (length % 64));
+    mark(chart_.root().symbol, 0, length / 64, std::uint64_t{1} << (length % 64));
     for (Position start = 0; start <= length && !found_.infinite; ++start) {
       for (Position end = length + 1; end-- > start;) {
         if (found_.any.contains(start, end)) visit_cell(start, end);

@@ -18,6 +18,7 @@ class RationedChart final : public Chart {
   RationedChart(const Chart& chart, std::uint64_t edges) : Chart(chart.form()), chart_(chart), edges_left_(edges) {}
 
   bool ran_out() const { return edges_left_ == 0; }
+  Node root() const override { return chart_.root(); }
   Position length() const override { return chart_.length(); }
   bool accepted() const override { return chart_.accepted(); }
   Verdict verdict() const override { return chart_.verdict(); }

@@ -70,7 +70,7 @@ ContextId Contexts::narrow_several(ContextId id, SymbolId symbol) {
     return last_predictions_.second->contains(symbol) ? id : kEmptyContext;
   }
   const Completion question{symbol, id};
-  const std::uint64_t hash = hash_pair(symbol.value, id.value);
+  const std::uint64_t hash = question.hash();
   const auto same = [&](NarrowingId other) { return narrowings_[other].question == question; };
   if (const NarrowingId known = narrowing_index_.find(hash, same); known.valid()) return narrowings_[known].answer;
   const ContextId answer = select(id, symbol);

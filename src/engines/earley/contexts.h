@@ -35,6 +35,7 @@ struct Item {
     return place() != other.place() ? place() <=> other.place() : rule.value <=> other.rule.value;
   }
   std::uint64_t place() const { return std::uint64_t{awaited.value} << 32 | context.value; }
+  std::uint64_t hash() const { return hash_mix(place(), std::uint64_t{rule.value} << 16); }
 };
 
 // A symbol that ends here, over at least one token, and the context in which it began.
@@ -43,6 +44,7 @@ struct Completion {
   ContextId context;
 
   friend auto operator<=>(const Completion&, const Completion&) = default;
+  std::uint64_t hash() const { return (std::uint64_t{context.value} << 24 ^ symbol.value) * 0x9E3779B97F4A7C15U; }
 };
 
 // So many items are searched from their start. More that await one symbol are bundled.
@@ -133,10 +135,6 @@ inline std::span<const Item> Contexts::items_awaiting(ContextId id, SymbolId sym
   auto last = first;
   while (last != all.end() && last->awaited == symbol) ++last;
   return first != last && first->rule == kBundle ? entries(first->context) : std::span(first, last);
-}
-
-inline std::uint64_t hash_pair(std::uint32_t high, std::uint32_t low) {
-  return hash_mix(std::uint64_t{high} << 32, low);
 }
 
 template <class T>

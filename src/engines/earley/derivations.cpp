@@ -78,7 +78,9 @@ void Derivations::replay(Position position) {
   trace_.consequences.clear();
   trace_.wide.clear();
   trace_.skipped.clear();
+  const std::uint64_t work_before = stepper_.meter().work();
   stepper_.step(state_, transition.letter, &trace_);
+  spend((stepper_.meter().work() - work_before) / kStepperWorkPerWay);
 }
 
 Derivations::Graph& Derivations::graph_at(Position position) {
@@ -161,15 +163,18 @@ std::span<const Position> Derivations::positions(OriginsId id) const {
   return {found.count == 1 ? &found.first : positions_.data() + found.first, found.count};
 }
 
-void Derivations::settle(Place place) {
+// False if `work_` has passed `last_work` first.
+bool Derivations::settle(Place place, double last_work) {
   pending_.assign(1, place);
   while (!pending_.empty()) {
+    if (static_cast<double>(work_) > last_work) return false;
     if (find(pending_.back()).valid()) {
       pending_.pop_back();
     } else {
       try_to_settle(pending_.back());
     }
   }
+  return true;
 }
 
 void Derivations::explore(Node root) {
@@ -177,20 +182,19 @@ void Derivations::explore(Node root) {
   gives_up_ = nullptr;
 }
 
-// The longer nodes may have a far larger forest, so it looks back only a little at first.
-ShortestNode Derivations::explore_shortest(Position end, std::span<const Completion> candidates) {
-  for (std::uint64_t reach = 4;; reach *= 8) {
-    forget_origins(end - static_cast<Position>(std::min<std::uint64_t>(reach, end)));
-    Node node{candidates.front().symbol, 0, end};
-    std::size_t found = 0;
-    for (const Completion candidate : candidates) {
-      settle({end, target_of(candidate)});
-      const std::span<const Position> origins = known_origins(end, candidate);
-      found += origins.size();
-      if (!origins.empty()) node.start = std::max(node.start, origins.front());
-    }
-    if (found > 0) return {node, found > 1 || passed_floor_};
+std::optional<ShortestNode> Derivations::explore_from(Position floor, Position end,
+                                                      std::span<const Completion> candidates, double most_work) {
+  forget_origins(floor);
+  const double last_work = static_cast<double>(work_) + most_work / kStepperWorkPerWay;
+  Position start = floor;
+  std::size_t found = 0;
+  for (const Completion candidate : candidates) {
+    if (!settle({end, target_of(candidate)}, last_work)) return std::nullopt;
+    const std::span<const Position> origins = known_origins(end, candidate);
+    found += origins.size();
+    if (!origins.empty()) start = std::max(start, origins.front());
   }
+  return ShortestNode{found > 0 ? start : end, found > 1 || passed_floor_};
 }
 
 std::vector<Position> Derivations::sentence_origins(Position end) {

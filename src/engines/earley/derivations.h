@@ -5,6 +5,8 @@
 // in a whole parse is ever visited, so time and memory are those of the forest: linear if there is one tree.
 #pragma once
 
+#include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,7 +32,7 @@ struct Way {
 };
 
 struct ShortestNode {
-  Node node;
+  Position start;  // the end, if there is no such node
   bool has_longer = false;
 };
 
@@ -55,8 +57,10 @@ class Derivations {
   void list_ways(Position end, Target target, std::vector<Way>& ways);
   // Finds the origins of the node and all below it. That is most of the work, so it never gives up afterwards.
   void explore(Node root);
-  // Of the nodes that the candidates stand for, which share a symbol, explores the shortest, and forgets all others.
-  ShortestNode explore_shortest(Position end, std::span<const Completion> candidates);
+  // Explores the nodes from `floor` on that the candidates stand for, and forgets all others. None if that takes more
+  // than `most_work`, in a Meter's units.
+  std::optional<ShortestNode> explore_from(Position floor, Position end, std::span<const Completion> candidates,
+                                           double most_work);
   // As in Chart, for a node that has been explored.
   void expand(Node node, std::size_t limit, std::vector<Edge>& edges);
   // For an unanchored automaton: where the sentences begin that end at `end`, descending.
@@ -87,7 +91,7 @@ class Derivations {
     Target target;
 
     bool operator==(const Place&) const = default;
-    std::uint64_t hash() const { return hash_mix(hash_pair(target.key, target.context.value), end); }
+    std::uint64_t hash() const { return hash_node({SymbolId(target.key), target.context.value, end}); }
   };
   struct Origins {
     Place place;
@@ -100,7 +104,7 @@ class Derivations {
   void add_arc(const Consequence& consequence, std::vector<Arc>& arcs) const;
   void unfold_chains(Graph& graph, Target target);
   void forget_origins(Position floor);
-  void settle(Place place);
+  bool settle(Place place, double last_work = std::numeric_limits<double>::infinity());
   OriginsId find(Place place) const;
   std::span<const Position> positions(OriginsId id) const;
   std::span<const Position> known_origins(Position end, Completion child);

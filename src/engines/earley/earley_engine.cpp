@@ -80,9 +80,8 @@ class EarleyEngine::PathChart : public Chart {
   }
 
   Count count() const {
-    std::optional<Count> walks;
-    if (accepted() && length() > 0) walks = earley::count_walks(*automaton_, budget_, gives_up_);
-    return walks ? std::move(*walks) : count_trees(*this, budget_);
+    return accepted() && length() > 0 ? earley::count_walks(*automaton_, budget_, gives_up_)
+                                      : count_trees(*this, budget_);
   }
 
  private:

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/large_vector.h"
-#include "engines/earley/derivations.h"
+#include "engines/earley/handover.h"
 #include "engines/earley/rivals.h"
 #include "forest/ordered_trees.h"
 
@@ -59,27 +59,6 @@ struct RuleStack {
   }
 };
 
-// Notes whether a loop has a choice at some node that is asked about.
-class LoopWatchingForest : public Subforest {
- public:
-  LoopWatchingForest(const BinaryForm& form, Derivations& derivations, Node root, const LoopedGrammar* loops)
-      : Subforest(form, derivations, root), loops_(loops) {}
-
-  bool loop_has_choice() const { return loop_has_choice_; }
-
-  void expand(Node node, std::size_t limit, std::vector<Edge>& edges) const override {
-    const bool is_loop = loops_ != nullptr && loops_->is_of_loop(*form().rules_of(node.symbol).begin());
-    const std::size_t first = edges.size();
-    Subforest::expand(node, is_loop ? std::max<std::size_t>(limit, 2) : limit, edges);
-    loop_has_choice_ = loop_has_choice_ || (is_loop && edges.size() - first > 1);
-    edges.resize(first + std::min(limit, edges.size() - first));
-  }
-
- private:
-  const LoopedGrammar* loops_;
-  mutable bool loop_has_choice_ = false;
-};
-
 // Going leftwards, a rule is opened before its children and closed after them. The closed ones are the preorder,
 // reversed.
 class Walk {
@@ -91,6 +70,7 @@ class Walk {
         budget_(budget),
         memory_(budget, 0, "the tree"),
         derivations_(automaton, budget, gives_up),
+        handover_(automaton, derivations_, budget),
         rivals_(automaton, budget),
         first_stride_(automaton.transitions().size()),
         position_(static_cast<Position>(path_.size() - 1)) {}
@@ -174,19 +154,19 @@ class Walk {
   }
 
   void hand_over(std::span<const Completion> candidates) {
-    const auto [node, has_longer] = derivations_.explore_shortest(position_, candidates);
-    several_ = several_ || has_longer;
-    close(first_tree_of(node));
-    position_ = node.start;
+    position_ = handover_.take_shortest(position_, candidates);
+    close(first_tree_of(handover_.forest()));
+    several_ = several_ || handover_.has_longer(candidates);
     derivations_.trim();
   }
 
-  std::vector<RuleId> first_tree_of(Node node) {
-    const LoopWatchingForest forest(form_, derivations_, node, loops_);
+  std::vector<RuleId> first_tree_of(const Chart& forest) {
     OrderedTrees trees(forest, budget_);
     Tree tree = *trees.next();
     several_ = several_ || trees.has_second();
-    loop_has_choice_ = loop_has_choice_ || forest.loop_has_choice();
+    if (loops_ == nullptr) return std::move(tree.rules);
+    const auto is_of_loop = [&](BinaryRuleId rule) { return loops_->is_of_loop(rule); };
+    loop_has_choice_ = loop_has_choice_ || trees.has_choice(is_of_loop);
     for (RuleId& rule : tree.rules) rule = users_rule(rule);
     std::erase(tree.rules, RuleId());
     return std::move(tree.rules);
@@ -194,7 +174,7 @@ class Walk {
 
   const std::vector<RuleId>& empty_tree(SymbolId symbol) {
     const auto [entry, fresh] = empty_trees_.try_emplace(symbol);
-    if (fresh) entry->second = first_tree_of({symbol, 0, 0});
+    if (fresh) entry->second = first_tree_of(Subforest(form_, derivations_, {symbol, 0, 0}));
     budget_.require(entry->second.size() * sizeof(RuleId) * 4, "the tree");
     return entry->second;
   }
@@ -233,7 +213,9 @@ class Walk {
         derivations_.list_ways(position_, derivations_.target_of(node), ways_);
         several_ = several_ || ways_.size() > 1;
         if (ways_.size() > 1) note_choice(ways_.front().rule);
-        best = rivals_.are_in(node.context) ? sole_way(node.context) : best_ways();
+        if (!handover_.is_dense(position_, node, ways_.size())) {
+          best = rivals_.are_in(node.context) ? sole_way(node.context) : best_ways();
+        }
       }
       if (best.empty()) {
         plan_.subtrees.push_back(node);
@@ -324,6 +306,7 @@ class Walk {
   Budget& budget_;
   Reservation memory_;
   Derivations derivations_;
+  Handover handover_;
   Rivals rivals_;
   std::map<SymbolId, std::vector<RuleId>> empty_trees_;
 

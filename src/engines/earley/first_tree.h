@@ -3,7 +3,7 @@
 // The walk keeps a stack of the items whose right child it is in. While no such item has two rival occurrences, every
 // node starts at the item's latest one, and so the order of trees picks a way without knowing any position. What the
 // walk does between two tokens then depends only on the transition and on the item that it arrives with, and is
-// cached. At a choice under rivals, or a cycle of unit steps, it hands that one subtree to the forest.
+// cached. At a choice under rivals, a dense node or a cycle of unit steps, it hands that one subtree over.
 //
 // It costs a few nanoseconds a token where transitions recur, however long a run of ambiguous white space is.
 #pragma once

@@ -6,8 +6,7 @@ namespace cyk::earley {
 namespace {
 
 constexpr std::size_t kMostAncestors = 16;
-
-std::uint64_t hash_item(const Item& item) { return hash_pair(item.rule.value, item.context.value); }
+constexpr std::size_t kMostItemsOfAncestors = 256;
 
 }  // namespace
 
@@ -23,24 +22,33 @@ Rivals::Rivals(Automaton& automaton, Budget& budget)
   }
 }
 
-bool Rivals::are_in(ContextId context) const {
+template <class Test>
+bool Rivals::any_overlap_in(ContextId context, Test test) const {
   bool found = false;
   contexts_.for_each_item(context, [&](const Item& item) {
     if (found) return;
     const OverlapId id = find(item);
-    found = id.valid() && overlaps_[id].rivals;
+    found = id.valid() && test(overlaps_[id]);
   });
   return found;
 }
 
+bool Rivals::are_in(ContextId context) const {
+  return any_overlap_in(context, [](const Overlap& overlap) { return overlap.rivals; });
+}
+
+bool Rivals::have_overlaps(ContextId context) const {
+  return any_overlap_in(context, [](const Overlap&) { return true; });
+}
+
 Rivals::OverlapId Rivals::find(const Item& item) const {
-  return overlap_index_.find(hash_item(item), [&](OverlapId id) { return overlaps_[id].item == item; });
+  return overlap_index_.find(item.hash(), [&](OverlapId id) { return overlaps_[id].item == item; });
 }
 
 void Rivals::note(const Item& item, bool rivals) {
   const OverlapId unused(overlaps_.size());
   const OverlapId id =
-      overlap_index_.intern(hash_item(item), unused, [&](OverlapId known) { return overlaps_[known].item == item; });
+      overlap_index_.intern(item.hash(), unused, [&](OverlapId known) { return overlaps_[known].item == item; });
   if (id == unused) overlaps_.push_back({item, false});
   if (rivals) overlaps_[id].rivals = true;
 }
@@ -77,18 +85,20 @@ void Rivals::search_ancestors() {
   const ContextId oldest = std::ranges::min(fresh_, {}, &Item::context).context;
   std::ranges::make_heap(ancestors_);
   std::size_t searched = 0;
+  std::size_t items_searched = 0;
   for (ContextId last; !ancestors_.empty() && ancestors_.front() > oldest;) {
     std::ranges::pop_heap(ancestors_);
     const ContextId ancestor = ancestors_.back();
     ancestors_.pop_back();
     if (std::exchange(last, ancestor) == ancestor) continue;
-    if (++searched > kMostAncestors) {
+    if (++searched > kMostAncestors || items_searched > kMostItemsOfAncestors) {
       for (const Item& item : fresh_) {
         if (item.context < ancestor) note(item, true);
       }
       return;
     }
     contexts_.for_each_item(ancestor, [&](const Item& item) {
+      ++items_searched;
       if (is_fresh(item)) note(item, true);
       if (item.context <= oldest) return;
       ancestors_.push_back(item.context);

@@ -18,6 +18,8 @@ class Rivals {
 
   // If not, whatever is finished in that context can start at the latest occurrence of its items.
   bool are_in(ContextId context) const;
+  // If not, whatever is finished in that context has one origin.
+  bool have_overlaps(ContextId context) const;
   // If not, whatever it awaits has one origin.
   bool overlaps_itself(const Item& item) const { return find(item).valid(); }
 
@@ -28,6 +30,8 @@ class Rivals {
     bool rivals;
   };
 
+  template <class Test>
+  bool any_overlap_in(ContextId context, Test test) const;
   OverlapId find(const Item& item) const;
   void note(const Item& item, bool rivals);
   void inspect(const Transition& transition);

@@ -7,6 +7,7 @@ namespace cyk::earley {
 namespace {
 
 constexpr std::size_t kManyUses = 256;
+constexpr std::size_t kManyItems = 256;
 // Past the sum of these, a step leaves its items as they are, since each might climb through the whole grammar.
 constexpr std::size_t kMostTailsInStep = 1 << 16;
 constexpr std::size_t kMostTailsPerSymbol = 4;
@@ -21,36 +22,9 @@ void add_to(std::vector<Item>& items, SymbolId awaited, ContextId context, Binar
 
 }  // namespace
 
-void CompletionSet::clear() {
-  members_.clear();
-  ++round_;
-}
-
-inline CompletionSet::Slot& CompletionSet::slot_for(Completion completion) {
-  const std::uint64_t key = std::uint64_t{completion.context.value} << 24 ^ completion.symbol.value;
-  for (std::size_t at = (key * 0x9E3779B97F4A7C15U) >> 32;; ++at) {
-    Slot& slot = slots_[at & mask_];
-    if (slot.round != round_ || slot.completion == completion) return slot;
-  }
-}
-
-[[gnu::always_inline]] inline void CompletionSet::insert(Completion completion) {
-  Slot& slot = slot_for(completion);
-  if (slot.round == round_) return;
-  slot = {completion, round_};
-  members_.push_back(completion);
-  if (members_.size() * 4 > mask_) grow();
-}
-
-void CompletionSet::grow() {
-  slots_.assign(slots_.size() * 2, {});
-  mask_ = slots_.size() - 1;
-  for (const Completion member : members_) slot_for(member) = {member, round_};
-}
-
 std::size_t Stepper::bytes() const {
-  return grammar_.row_bytes() + contexts_.bytes() + completions_.bytes() + bytes_of(items_) + first_chain_.bytes() +
-         chains_.bytes();
+  return grammar_.row_bytes() + contexts_.bytes() + completions_.bytes() + distinct_items_.bytes() +
+         bytes_of(recursive_items_) + bytes_of(items_) + first_chain_.bytes() + chains_.bytes();
 }
 
 Item Stepper::first_item() {
@@ -87,12 +61,22 @@ void Stepper::for_each_use(Completion completion, const SymbolRow* viable, Visit
   }
 }
 
+// Under a dense grammar most are repeats, which are quicker to drop than to sort.
+inline void Stepper::sort_items(std::vector<Item>& items) {
+  if (items.size() > kManyItems) {
+    distinct_items_.clear();
+    for (const Item& item : items) distinct_items_.insert(item);
+    items.assign(distinct_items_.members().begin(), distinct_items_.members().end());
+  }
+  sort_distinct(items);
+}
+
 ContextId Stepper::step(std::vector<Item>& state, Letter letter, Trace* trace) {
   complete(state, &grammar_.starting_with(letter, meter_), trace);
   const std::size_t found = items_.size() + terminal_items_.size();
   meter_.add(found * std::bit_width(found));
   state.swap(terminal_items_);
-  sort_distinct(items_);
+  sort_items(items_);
   const ContextId here = contexts_.intern_bundled(items_);
   if (here != kEmptyContext) {
     const std::span<const SymbolId> terminals = grammar_.terminals(letter);
@@ -175,7 +159,7 @@ inline void Stepper::add_item(SymbolId awaited, ContextId context, BinaryRuleId 
 // An item whose head would do nothing but finish other rules gives way to those.
 void Stepper::replace_tails() {
   tails_left_ = kMostTailsInStep + kMostTailsPerSymbol * grammar_.symbol_count();
-  sort_distinct(recursive_items_);
+  sort_items(recursive_items_);
   for (std::span<const Item> rest = recursive_items_; !rest.empty();) {
     const std::size_t alike = std::ranges::upper_bound(rest, rest.front().awaited, {}, &Item::awaited) - rest.begin();
     add_tails(rest.first(alike));

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engines/earley/contexts.h"
+#include "engines/earley/round_set.h"
 
 namespace cyk::earley {
 
@@ -35,31 +36,6 @@ struct Trace {
   std::vector<Completion> wide;
   // The first and the last completion of each chain that was skipped.
   std::vector<std::pair<Completion, Completion>> skipped;
-};
-
-// A set that is emptied in constant time, and lists its members in the order they came.
-class CompletionSet {
- public:
-  void clear();
-  void insert(Completion completion);
-  std::size_t size() const { return members_.size(); }
-  Completion operator[](std::size_t i) const { return members_[i]; }
-  std::span<const Completion> members() const { return members_; }
-  std::size_t bytes() const { return bytes_of(slots_) + bytes_of(members_); }
-
- private:
-  struct Slot {
-    Completion completion;
-    std::uint64_t round = 0;
-  };
-
-  Slot& slot_for(Completion completion);
-  void grow();
-
-  std::vector<Slot> slots_ = std::vector<Slot>(128);
-  std::size_t mask_ = 127;
-  std::vector<Completion> members_;
-  std::uint64_t round_ = 1;
 };
 
 // A state is the sorted items that took the last token. Among them, one without a rule stands for the token itself as
@@ -104,6 +80,7 @@ class Stepper {
   void complete(std::span<const Item> state, const SymbolRow* viable, Trace* trace);
   void finish_items(Completion completion, Trace* trace);
   void add_item(SymbolId awaited, ContextId context, BinaryRuleId rule);
+  void sort_items(std::vector<Item>& items);
   void replace_tails();
   void add_tails(std::span<const Item> alike);
   bool only_finishes(Completion completion);
@@ -113,13 +90,14 @@ class Stepper {
   Purpose purpose_;
   Meter meter_;
   Contexts contexts_;
-  CompletionSet completions_;
+  RoundSet<Completion> completions_;
   std::vector<Item> items_;  // that await a nonterminal
   std::vector<Item> terminal_items_;
   std::vector<Use> few_uses_;
+  RoundSet<Item> distinct_items_;
 
   std::vector<Item> recursive_items_;  // for recognition, those that await a right-recursive symbol
-  CompletionSet tails_;
+  RoundSet<Completion> tails_;
   std::vector<Item> pending_tails_;
   std::size_t tails_left_ = 0;  // in this step
   GrowingArray<ChainId, ContextId> first_chain_;

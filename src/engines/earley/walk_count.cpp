@@ -1,185 +1,20 @@
 #include "engines/earley/walk_count.h"
 
+#include <iterator>
 #include <map>
 #include <numeric>
 
-#include "base/error.h"
 #include "base/large_vector.h"
-#include "engines/earley/derivations.h"
-#include "forest/count.h"
+#include "engines/earley/forks.h"
+#include "engines/earley/handover.h"
 #include "semiring/count_product.h"
 
 namespace cyk::earley {
 namespace {
 
-constexpr std::size_t kMostDescentsInFork = 1 << 10;
-constexpr std::size_t kMostForkBytes = std::size_t{16} << 20;
 constexpr std::size_t kTokensBetweenAccounts = 1 << 14;
 constexpr std::size_t kEdgesBetweenAccounts = 1 << 12;
 constexpr std::size_t kEdgesBeforeCollection = 1 << 10;
-
-// An item whose right child a walk is in.
-struct OpenItem {
-  BinaryRuleId rule;  // none at the bottom of the stack
-  ContextId context;
-
-  friend auto operator<=>(const OpenItem&, const OpenItem&) = default;
-};
-
-// Of some vector.
-struct Range {
-  std::uint32_t first = 0;
-  std::uint32_t size = 0;
-
-  friend auto operator<=>(const Range&, const Range&) = default;
-};
-
-template <class T>
-Range range_from(std::size_t first, const std::vector<T>& values) {
-  if (values.size() > RuleId::kNone) throw Error(Fault::limit, "the forest has more than four billion edges");
-  return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(values.size() - first)};
-}
-
-// One way down from an item to the token before.
-struct Descent {
-  Range opened;  // items, the outermost first
-  Count trees;   // of the empty children on the way
-};
-
-// The descents from each item at each transition, found when they are first asked for.
-class Forks {
- public:
-  enum class Obstacle { none, infinite, too_many };
-
-  Forks(Automaton& automaton, Derivations& derivations, Budget& budget)
-      : form_(automaton.stepper().grammar().form()),
-        path_(automaton.path()),
-        derivations_(derivations),
-        budget_(budget),
-        first_fork_(automaton.transitions().size()) {}
-
-  // After an obstacle, descents are missing.
-  Obstacle obstacle() const { return obstacle_; }
-  std::span<const OpenItem> opened(const Descent& descent) const {
-    return {opened_.data() + descent.opened.first, descent.opened.size};
-  }
-  std::size_t bytes() const { return bytes_of(first_fork_) + cache_bytes(); }
-
-  // Both are valid until the next call.
-  std::span<const Descent> from_root(Node root) {
-    branches_.push_back({derivations_.completion_of(root)});
-    return descents(follow_branches(root.end));
-  }
-  std::span<const Descent> from(OpenItem item, Position position) {
-    for (ForkId id = first_fork_[path_[position]]; id.valid(); id = forks_[id].next) {
-      if (forks_[id].item == item) return descents(forks_[id].descents);
-    }
-    return descents(plan(item, position));
-  }
-
- private:
-  using ForkId = Index<struct ForkTag>;
-  struct Fork {
-    OpenItem item;
-    Range descents;
-    TransitionId transition;
-    ForkId next;  // at the same transition
-  };
-  // A descent that has come as far as `node`.
-  struct Branch {
-    Completion node;
-    std::size_t height = 0;  // of `trail_`, before `opens`
-    OpenItem opens;
-    Count trees{1};
-  };
-
-  std::span<const Descent> descents(Range range) const { return {descents_.data() + range.first, range.size}; }
-  std::size_t cache_bytes() const {
-    return forks_.size() * sizeof(Fork) + descents_.size() * sizeof(Descent) + opened_.size() * sizeof(OpenItem);
-  }
-
-  Range plan(OpenItem item, Position position) {
-    if (cache_bytes() > kMostForkBytes) forget();
-    derivations_.trim();
-    derivations_.list_ways(position, derivations_.target_of_item(item.rule, item.context), ways_);
-    for (const Way& way : ways_) branches_.push_back({way.child});
-    const Range found = follow_branches(position);
-    const TransitionId transition = path_[position];
-    first_fork_[transition] = forks_.add({item, found, transition, first_fork_[transition]});
-    return found;
-  }
-
-  void forget() {
-    for (const Fork& fork : forks_) first_fork_[fork.transition] = {};
-    forks_.clear();
-    descents_.clear();
-    opened_.clear();
-  }
-
-  Range follow_branches(Position position) {
-    const std::size_t first = descents_.size();
-    while (!branches_.empty() && obstacle_ == Obstacle::none) {
-      Branch branch = std::move(branches_.back());
-      branches_.pop_back();
-      trail_.resize(branch.height);
-      if (branch.opens.rule.valid()) trail_.push_back(branch.opens);
-      if (form_.on_unit_cycle(branch.node.symbol)) {
-        obstacle_ = Obstacle::infinite;
-      } else if (!form_.is_terminal(branch.node.symbol)) {
-        split(branch, position);
-      } else if (descents_.size() - first == kMostDescentsInFork) {
-        obstacle_ = Obstacle::too_many;
-      } else {
-        budget_.require(2 * (opened_.size() + trail_.size()) * sizeof(OpenItem), "counting the trees");
-        opened_.insert(opened_.end(), trail_.begin(), trail_.end());
-        descents_.push_back({range_from(opened_.size() - trail_.size(), opened_), std::move(branch.trees)});
-      }
-    }
-    branches_.clear();
-    return range_from(first, descents_);
-  }
-
-  void split(const Branch& branch, Position position) {
-    derivations_.list_ways(position, derivations_.target_of(branch.node), ways_);
-    for (const Way& way : ways_) {
-      const BinaryRule& rule = form_.rule(way.rule);
-      Branch below{way.child, trail_.size(), {}, branch.trees};
-      if (way.role == Role::pair) {
-        below.opens = {way.rule, branch.node.context};
-      } else if (rule.is_pair()) {
-        const Count& empty = empty_trees(way.role == Role::right ? rule.left : rule.right);
-        if (empty.is_infinite()) {
-          obstacle_ = Obstacle::infinite;
-          return;
-        }
-        below.trees = product_of(branch.trees, empty);
-      }
-      branches_.push_back(std::move(below));
-    }
-  }
-
-  const Count& empty_trees(SymbolId symbol) {
-    const auto [entry, fresh] = empty_trees_.try_emplace(symbol);
-    if (fresh) entry->second = count_trees(Subforest(form_, derivations_, {symbol, 0, 0}), budget_);
-    return entry->second;
-  }
-
-  const BinaryForm& form_;
-  const Path& path_;
-  Derivations& derivations_;
-  Budget& budget_;
-  Obstacle obstacle_ = Obstacle::none;
-  std::map<SymbolId, Count> empty_trees_;
-  IndexVector<TransitionId, ForkId> first_fork_;
-  IndexVector<ForkId, Fork> forks_;
-  std::vector<Descent> descents_;
-  std::vector<OpenItem> opened_;
-
-  // Scratch.
-  std::vector<Way> ways_;
-  std::vector<Branch> branches_;
-  std::vector<OpenItem> trail_;
-};
 
 // Some stacks with the same top, and how many walks have led to each.
 struct StackEdge {
@@ -195,27 +30,44 @@ class WalkCounter {
         budget_(budget),
         memory_(budget, 0, "counting the trees"),
         derivations_(automaton, budget, gives_up),
+        handover_(automaton, derivations_, budget),
         forks_(automaton, derivations_, budget) {}
 
-  std::optional<Count> run() {
+  Count run() {
     edges_.emplace_back();
-    descend(forks_.from_root(root_), range_from(0, edges_), Count(1));
-    for (Position position = root_.end - 1; position > 0 && forks_.obstacle() == Forks::Obstacle::none; --position) {
+    descend(forks_.from_root(root_), range_from(0, edges_), Count(1), root_.end);
+    for (Position position = arrive(root_.end - 1); position > 0 && goes_on(); position = arrive(position - 1)) {
       if (position % kTokensBetweenAccounts == 0) account();
-      if (tops_.size() == 1) {
+      if (tops_.size() == 1 && waiting_.empty()) {
         step_alone(position);
       } else {
         step_together(position);
       }
     }
-    if (forks_.obstacle() == Forks::Obstacle::too_many) return std::nullopt;
-    if (forks_.obstacle() == Forks::Obstacle::infinite) return Count::infinity();
+    if (infinite_ || forks_.obstacle() == Forks::Obstacle::infinite) return Count::infinity();
+    if (forks_.obstacle() == Forks::Obstacle::too_many) return count_root();
     add_up_equals(tops_);
     factors_.multiply(tops_.front().walks);
     return factors_.result();
   }
 
  private:
+  Count count_root() {
+    const Completion root = derivations_.completion_of(root_);
+    handover_.take_shortest(root_.end, {&root, 1});
+    return handover_.count();
+  }
+
+  bool goes_on() const { return !infinite_ && forks_.obstacle() == Forks::Obstacle::none; }
+
+  // The next position that some walk has come to, from this one on. Those that wait there join the tops.
+  Position arrive(Position position) {
+    if (waiting_.empty() || (!tops_.empty() && waiting_.begin()->first != position)) return position;
+    auto nearest = waiting_.extract(waiting_.begin());
+    std::ranges::move(nearest.mapped(), std::back_inserter(tops_));
+    return nearest.key();
+  }
+
   // Every walk passes through this top, so its count is a factor of the whole, and no later edge is needed again.
   void step_alone(Position position) {
     StackEdge& edge = tops_.front();
@@ -225,14 +77,18 @@ class WalkCounter {
       if (heap_bytes_ > 0) heap_bytes_ -= std::min(heap_bytes_, edges_.back().walks.heap_bytes());
     }
     const std::span<const Descent> descents = forks_.from(edge.top, position);
-    if (descents.size() == 1 && descents.front().opened.size > 0 && !descents.front().trees.exceeds(1)) {
+    if (descents.size() == 1 && only_opens(descents.front())) {
       const std::span<const OpenItem> opened = forks_.opened(descents.front());
       edge.below = push(opened.first(opened.size() - 1), below);
       edge.top = opened.back();
       return;
     }
     tops_.clear();
-    descend(descents, below, Count(1));
+    descend(descents, below, Count(1), position);
+  }
+
+  static bool only_opens(const Descent& descent) {
+    return descent.opened.size > 0 && !descent.trees.exceeds(1) && !descent.handed_over.symbol.valid();
   }
 
   void step_together(Position position) {
@@ -240,31 +96,51 @@ class WalkCounter {
     arrived_.swap(tops_);
     tops_.clear();
     add_up_equals(arrived_);
-    if (const Count common = take_common_factor(arrived_); common.exceeds(1)) factors_.multiply(common);
-    if (arrived_.size() == 1) {
-      arrived_.swap(tops_);
-      step_alone(position);
-      return;
+    if (waiting_.empty()) {
+      if (const Count common = take_common_factor(arrived_); common.exceeds(1)) factors_.multiply(common);
+      if (arrived_.size() == 1) {
+        arrived_.swap(tops_);
+        step_alone(position);
+        return;
+      }
     }
     for (std::span<const StackEdge> rest = arrived_; !rest.empty();) {
       const OpenItem top = rest.front().top;
       const std::size_t alike = std::ranges::upper_bound(rest, top, {}, &StackEdge::top) - rest.begin();
       const StackEdge edge = alike == 1 ? rest.front() : merge(rest.first(alike));
-      descend(forks_.from(top, position), edge.below, edge.walks);
+      descend(forks_.from(top, position), edge.below, edge.walks, position);
       rest = rest.subspan(alike);
     }
     spend(tops_);
   }
 
-  void descend(std::span<const Descent> descents, Range below, const Count& walks) {
+  void descend(std::span<const Descent> descents, Range below, const Count& walks, Position position) {
     for (const Descent& descent : descents) {
       Count onward = product_of(walks, descent.trees);
+      std::vector<StackEdge>& arrivals =
+          descent.handed_over.symbol.valid() ? waiting_[hand_over(descent.handed_over, position, onward)] : tops_;
       if (const std::span<const OpenItem> opened = forks_.opened(descent); opened.empty()) {
-        append_scaled(below, onward, tops_);
+        append_scaled(below, onward, arrivals);
       } else {
-        tops_.push_back({opened.back(), push(opened.first(opened.size() - 1), below), std::move(onward)});
+        arrivals.push_back({opened.back(), push(opened.first(opened.size() - 1), below), std::move(onward)});
       }
     }
+  }
+
+  // Multiplies `walks` by the node's trees, and returns its start.
+  Position hand_over(Completion node, Position end, Count& walks) {
+    const Position start = handover_.take_shortest(end, {&node, 1});
+    const Count trees = handover_.count();
+    infinite_ = infinite_ || trees.is_infinite();
+    if (!infinite_) walks = product_of(walks, trees);
+    derivations_.trim();
+    return start;
+  }
+
+  template <class Visit>
+  void for_each_top(Visit visit) {
+    std::ranges::for_each(tops_, visit);
+    for (auto& [position, tops] : waiting_) std::ranges::for_each(tops, visit);
   }
 
   Range push(std::span<const OpenItem> items, Range below) {
@@ -308,7 +184,7 @@ class WalkCounter {
     const auto mark = [&](Range range) {
       if (range.size > 0 && !live[range.first]) std::fill_n(live.begin() + range.first, range.size, true);
     };
-    for (const StackEdge& top : tops_) mark(top.below);
+    for_each_top([&](const StackEdge& top) { mark(top.below); });
     for (std::size_t i = edges_.size(); i-- > 0;) {
       if (live[i]) mark(edges_[i].below);
     }
@@ -324,7 +200,7 @@ class WalkCounter {
       edges_[kept++] = std::move(edge);
     }
     edges_.resize(kept);
-    for (StackEdge& top : tops_) top.below.first = new_place[top.below.first];
+    for_each_top([&](StackEdge& top) { top.below.first = new_place[top.below.first]; });
     next_collection_ = kEdgesBeforeCollection + 2 * edges_.size();
   }
 
@@ -374,11 +250,14 @@ class WalkCounter {
   Budget& budget_;
   Reservation memory_;
   Derivations derivations_;
+  Handover handover_;
   Forks forks_;
+  bool infinite_ = false;
   CountProduct factors_;
   std::vector<StackEdge> edges_;
   std::vector<StackEdge> tops_;  // of the walks that have come to the present position
-  std::size_t heap_bytes_ = 0;   // of the counts in `edges_`
+  std::map<Position, std::vector<StackEdge>, std::greater<>> waiting_;  // the same, for positions yet to come
+  std::size_t heap_bytes_ = 0;                                          // of the counts in `edges_`
   std::size_t unaccounted_ = 0;
   std::size_t next_collection_ = kEdgesBeforeCollection;
 
@@ -389,7 +268,7 @@ class WalkCounter {
 
 }  // namespace
 
-std::optional<Count> count_walks(Automaton& automaton, Budget& budget, const Impatience& gives_up) {
+Count count_walks(Automaton& automaton, Budget& budget, const Impatience& gives_up) {
   return WalkCounter(automaton, budget, gives_up).run();
 }
 

@@ -5,18 +5,17 @@
 // at once, on a graph of stacks with a count on each edge. A factor that they all share is set aside, so where
 // ambiguity is local the numbers stay small however long the input is.
 //
+// A dense node is handed over, and the walks that reach it wait at its start.
+//
 // It is linear where ambiguity is local, and at worst cubic.
 #pragma once
-
-#include <optional>
 
 #include "engines/earley/automaton.h"
 #include "semiring/count.h"
 
 namespace cyk::earley {
 
-// The automaton has parsed and accepted at least one token. None if a single token has so many readings that the
-// forest is the better way.
-std::optional<Count> count_walks(Automaton& automaton, Budget& budget, const Impatience& gives_up);
+// The automaton has parsed and accepted at least one token.
+Count count_walks(Automaton& automaton, Budget& budget, const Impatience& gives_up);
 
 }  // namespace cyk::earley
