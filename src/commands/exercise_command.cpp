@@ -1,5 +1,6 @@
 // cyk exercise: a CYK exercise, with or without its worked solution.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 
@@ -32,6 +33,12 @@ ExerciseOptions exercise_options(const Arguments& arguments) {
   return options;
 }
 
+std::string how_to_get_marked(const Exercise& exercise) {
+  const std::string rules = write_grammar(exercise.grammar, Format::textbook);
+  return fmt::format("to have your table marked, type it into a file and run\n  cyk table -e '{}' {} --check FILE",
+                     fmt::join(split_lines(rules), "; "), exercise.word);
+}
+
 void run_exercise(Context& context) {
   if (!context.operands().empty()) {
     throw Error(Fault::usage,
@@ -57,9 +64,13 @@ void run_exercise(Context& context) {
       .paragraph("Fill in the CYK table, and decide whether this grammar derives " + terminal(exercise.word) + ":")
       .add(show_grammar(parser.grammar()))
       .add(std::move(blank));
-  if (context.arguments().has("solution"))
-    sheet.append(TableReport(CykTable(parser, input, context.budget()), layout).explained());
+  const bool is_solved = context.arguments().has("solution");
+  if (is_solved) {
+    sheet.add(Heading{.text = fmt::format("Solution to exercise {}", options.seed), .starts_page = true})
+        .append(TableReport(CykTable(parser, input, context.budget()), layout).worked());
+  }
   context.reply().show(std::move(sheet));
+  if (context.on_terminal() && !is_solved) context.reply().note(how_to_get_marked(exercise));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "commands/output/table_json.h"
 #include "commands/output/verdict_report.h"
+#include "teaching/cnf_advice.h"
 #include "teaching/show.h"
 #include "teaching/show_table.h"
 #include "transform/cnf.h"
@@ -124,10 +125,8 @@ class TablePrinter {
     if (arguments_.has("cnf")) {
       if (!arguments_.has("no-triangle"))
         document.paragraph("The grammar in CNF:").add(show_grammar(parser_.grammar()));
-    } else if (std::string advice = cnf_advice(parser_.grammar()).plain(); !advice.empty()) {
-      advice.front() = 't';
-      advice.pop_back();
-      job.reply.note(printable(advice));
+    } else if (const Text advice = cnf_advice(parser_.grammar()); !advice.empty()) {
+      job.reply.note("the grammar " + advice.plain());
     }
   }
 
@@ -137,9 +136,11 @@ class TablePrinter {
     const StudentTable student = read_student_table({name, student_file_->view()}, table, layout);
     const Marking marking = mark_table(table, student, layout_);
     if (!marking.all_right()) job.reply.set_status(Status::no);
+    const std::optional<Rejection> rejection = judge(parser_, job, table.chart().verdict());
     if (context_.wants_json()) {
       job.reply.json([&](JsonWriter& json) {
-        write_table(table, json.field("accepted", table.chart().accepted()), job.reply.out());
+        write_verdict(json, rejection);
+        write_table(table, json, job.reply.out());
         write_marking(parser_.grammar(), student, marking, layout_, json);
       });
       return;
@@ -147,6 +148,11 @@ class TablePrinter {
     Document document;
     introduce(document, job);
     job.reply.show(std::move(document.append(show_marking(table, student, marking, layout_))));
+    if (rejection && marking.all_right()) {
+      job.reply.note(
+          "the table is right, but the exit status is 1 since the input is rejected; in a script, test `correct` of "
+          "--json");
+    }
   }
 
   const Context& context_;
@@ -180,8 +186,8 @@ Command table_command() {
       .summary = "Draw the CYK table, explain it, or mark a student's",
       .description =
           "A cell lists every nonterminal that derives its span, in the grammar as written. With weights it also gives "
-          "the weight of each one's best tree. Under --check the exit status says whether the student's table is "
-          "right.",
+          "the weight of each one's best tree. Under --check the exit status is 1 if the student's table is wrong, "
+          "too.",
       .options = {{"explain", flag, "", "Show every split of every cell, and the rules that match"},
                   {"cell", text, "I,J", "Explain the cell in row I and column J, counted from 1"},
                   {"no-triangle", flag, "", "With --cell, leave out the table itself"},

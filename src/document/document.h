@@ -14,7 +14,8 @@ namespace cyk {
 
 struct Heading {
   Text text;
-  int level = 1;  // 1 to 3
+  int level = 1;             // 1 to 3
+  bool starts_page = false;  // in print
 };
 
 struct Paragraph {

@@ -18,7 +18,7 @@ body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; background: var(--p
 h1, h2, h3 { margin: 1.5em 0 .5em; line-height: 1.2; break-after: avoid; }
 h1 { font-size: 1.6em; } h2 { font-size: 1.25em; } h3 { font-size: 1em; }
 code, pre { font: .9em ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace; }
-.terminal { color: var(--terminal); }
+.terminal { color: var(--terminal); } code.terminal + code.terminal { margin-left: .2em; }
 .faint, .axis { color: var(--faint); }
 .strong { font-weight: bold; }
 .highlight { background: #F5B80040; } .added { background: #2DA44E2e; } .suspect { background: #F08C2E40; }
@@ -26,14 +26,16 @@ code, pre { font: .9em ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monosp
 .scroll, pre { overflow-x: auto; margin: 1em 0; }
 table { border-collapse: collapse; }
 td, th { padding: .1em .6em; text-align: left; vertical-align: baseline; font-weight: normal; }
-.grid thead th { border-bottom: 1px solid; color: var(--faint); }
+.grid td:first-child { white-space: nowrap; } .grid thead th { border-bottom: 1px solid; color: var(--faint); }
 .rules td { padding: .05em .25em; } .rules .head { text-align: right; } .rules .faint { padding-left: 1.5em; }
 .triangle { table-layout: fixed; margin: auto; break-inside: avoid; }
 .triangle td, .triangle th { padding: .3em 0; text-align: center; vertical-align: middle; white-space: nowrap; }
 .triangle .cell { border: 1px solid; } .triangle .axis { font-size: .8em; }
 .figures { display: flex; flex-wrap: wrap; gap: 1em 3em; justify-content: safe center; break-inside: avoid; }
-figure { margin: 0; text-align: center; } figcaption { color: var(--faint); font-size: .9em; }
-svg .paper { fill: var(--paper); } svg .terminal { fill: var(--terminal); }
+figure { max-width: 100%; margin: 0; text-align: center; } figcaption { color: var(--faint); font-size: .9em; }
+svg { max-width: 100%; height: auto; } svg .paper { fill: var(--paper); } svg .terminal { fill: var(--terminal); }
+@media (max-width: 32rem) { .triangle { zoom: .68; } .grid { font-size: .85em; } .grid :is(td, th) { padding-inline: .3em; } }
+@media print { .page { break-before: page; } svg { min-width: 0 !important; } }
 )";
 
 constexpr std::string_view kScrolling = R"(<div class="scroll" tabindex="0">)";
@@ -64,7 +66,7 @@ void write_element(std::string_view tag, std::string_view class_name, const Text
 }
 
 void write_html(const Heading& heading, Printout& out) {
-  write_element("h" + std::to_string(heading.level), "", heading.text, out);
+  write_element("h" + std::to_string(heading.level), heading.starts_page ? "page" : "", heading.text, out);
   out << "\n";
 }
 

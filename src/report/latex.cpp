@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "base/text.h"
 #include "report/renderers.h"
+#include "report/wrapping.h"
 
 namespace cyk {
 namespace {
@@ -16,12 +16,8 @@ constexpr std::size_t kLineCharacters = 90;
 // Narrow columns keep their natural width, and the others share what is left of the line and wrap.
 std::string column_types(const std::vector<std::size_t>& widths, std::size_t taken = 0) {
   constexpr std::size_t kGap = 3;
-  const auto total_if_capped = [&](std::size_t cap) {
-    return std::accumulate(widths.begin(), widths.end(), std::size_t{0},
-                           [&](std::size_t sum, std::size_t width) { return sum + std::min(width, cap) + kGap; });
-  };
-  std::size_t cap = kLineCharacters;
-  while (cap > 6 && taken + total_if_capped(cap) > kLineCharacters) --cap;
+  constexpr std::size_t kNarrowest = 6;
+  const std::size_t cap = column_cap(widths, kGap, kLineCharacters - std::min(taken, kLineCharacters), kNarrowest);
   std::string types;
   for (const std::size_t width : widths) {
     types += width <= cap
@@ -57,6 +53,7 @@ void write_latex_row(const std::vector<Cell>& cells, Printout& out) {
 
 void write_latex_block(const Heading& heading, Printout& out) {
   static constexpr std::array kCommands{"\\section", "\\subsection", "\\subsubsection"};
+  if (heading.starts_page) out << "\\clearpage\n";
   write_latex(heading.text, (out << kCommands[std::clamp(heading.level, 1, 3) - 1] << "*{\\boldmath ").text());
   out << "}\n";
 }

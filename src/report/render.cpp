@@ -85,22 +85,6 @@ void write_xml_escaped(std::string_view text, std::string& out) {
   }
 }
 
-std::vector<Text> wrap_bodies(const std::vector<Text>& bodies, std::size_t width) {
-  std::vector<Text> lines;
-  std::size_t used = 0;
-  for (const Text& body : bodies) {
-    const std::size_t needed = text_width(body) + 3;
-    if (lines.empty() || used + needed > width) {
-      lines.push_back(body);
-      used = needed;
-    } else {
-      lines.back() += " | " + body;
-      used += needed;
-    }
-  }
-  return lines;
-}
-
 OutputFormat output_format_named(std::string_view name) {
   const auto* const found = std::ranges::find(kFormatNames, name);
   if (found != kFormatNames.end()) return static_cast<OutputFormat>(found - kFormatNames.begin());
@@ -129,7 +113,7 @@ void render(const Document& document, OutputFormat format, const RenderOptions& 
   Printout out(sink, budget);
   switch (format) {
     case OutputFormat::text:
-      render_text(document, options.colour, out);
+      render_text(document, options, out);
       break;
     case OutputFormat::markdown:
       render_markdown(document, out);

@@ -21,8 +21,9 @@ std::optional<std::string_view> output_format_of_file(std::string_view path);
 inline bool is_paged(OutputFormat format) { return format >= OutputFormat::html; }
 
 struct RenderOptions {
-  bool colour = false;     // text only
-  bool standalone = true;  // a whole HTML page or LaTeX document, instead of a part to put into one
+  bool colour = false;      // text only
+  std::size_t columns = 0;  // of the terminal that shows the text, which is then wrapped to fit
+  bool standalone = true;   // a whole HTML page or LaTeX document, instead of a part to put into one
 };
 
 // SVG shows only the trees, forests and CYK tables of a document, DOT only its trees and forests, and CSV only its

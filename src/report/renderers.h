@@ -35,19 +35,20 @@ class Printout {
   // Due after each row, line or shape. A short document is never polled, so that a search which has used up its time
   // can still say how far it came.
   void step() {
-    if (++steps_ % kStepsBetweenPolls == 0) budget_.poll();
+    if (++steps_ % kStepsBetweenPolls == 0 || text().size() >= kBytesBetweenPolls) budget_.poll();
     sink_.spill();
   }
 
  private:
   static constexpr std::size_t kStepsBetweenPolls = 1024;
+  static constexpr std::size_t kBytesBetweenPolls = std::size_t{1} << 15;
 
   TextSink& sink_;
   Budget& budget_;
   std::size_t steps_ = 0;
 };
 
-void render_text(const Document& document, bool colour, Printout& out);
+void render_text(const Document& document, const RenderOptions& options, Printout& out);
 void render_markdown(const Document& document, Printout& out);
 void render_csv(const Document& document, Printout& out);
 void render_html(const Document& document, bool standalone, Printout& out);
@@ -66,8 +67,6 @@ void write_xml_escaped(std::string_view text, std::string& out);
 
 // The terminal cells that it takes.
 std::size_t text_width(const Text& text);
-// The bodies of a rule, joined by bars into lines of about `width` cells. A later line starts after its bar.
-std::vector<Text> wrap_bodies(const std::vector<Text>& bodies, std::size_t width);
 // A line of a cell, or nothing past its last. The first has the sign that shows the cell's mark without colour.
 Text signed_line(const Cell& cell, std::size_t line);
 // The lines of the tallest, and at least one.

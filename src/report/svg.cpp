@@ -73,7 +73,12 @@ void write_svg(const Drawing& drawing, const Text& description, bool standalone,
       R"(role="img" aria-label=")",
       drawing.size.x, drawing.size.y);
   write_xml_escaped(description.plain(), out.text());
-  out << (standalone ? "\" color=\"#111\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n" : "\">\n");
+  if (standalone) {
+    out << "\" color=\"#111\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n";
+  } else {
+    // A page may shrink it to fit, but only while it stays readable.
+    out.format("\" style=\"min-width:{:.0f}px\">\n", drawing.size.x / 2);
+  }
   out << "<g fill=\"none\" stroke=\"currentColor\" stroke-linejoin=\"round\">\n";
   for (const Drawing::Stroke& stroke : drawing.strokes) write_svg(stroke, out);
   for (const Drawing::Box& box : drawing.boxes) write_svg(box, out);

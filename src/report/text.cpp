@@ -8,11 +8,13 @@
 #include "base/text.h"
 #include "report/canvas.h"
 #include "report/renderers.h"
+#include "report/wrapping.h"
 
 namespace cyk {
 namespace {
 
-constexpr std::size_t kPageWidth = 120;
+constexpr std::size_t kPageWidth = 120;  // unless a terminal has its own
+constexpr std::size_t kNarrowestColumn = 16;
 constexpr std::size_t kFigureGap = 6;
 constexpr std::size_t kColumnGap = 2;
 
@@ -45,26 +47,15 @@ std::size_t picture_width(const Picture& picture) {
   return width;
 }
 
-Picture lines_of(const Heading& heading) {
+Picture lines_of(const Heading& heading, std::size_t page_width) {
   if (heading.level > 2) return {strong(heading.text)};
   std::string rule;
-  for (std::size_t i = std::min(text_width(heading.text), kPageWidth); i > 0; --i)
+  for (std::size_t i = std::min(text_width(heading.text), page_width); i > 0; --i)
     rule += heading.level == 1 ? "═" : "─";
   return {strong(heading.text), marked(rule, Mark::faint)};
 }
 
-Picture lines_of(const Paragraph& paragraph) { return {paragraph.text}; }
-
-Picture lines_of(const List& list) {
-  Picture lines;
-  const std::size_t digits = std::to_string(list.items.size()).size();
-  for (const Text& item : list.items) {
-    lines.push_back((list.numbered ? fmt::format("  {:>{}}. ", lines.size() + 1, digits) : "  - ") + item);
-  }
-  return lines;
-}
-
-Picture lines_of(const RuleListing& listing) {
+Picture lines_of(const RuleListing& listing, std::size_t page_width) {
   std::size_t head_width = 0;
   for (const RuleListing::Line& line : listing.lines) head_width = std::max(head_width, text_width(line.head));
   Picture lines;
@@ -72,7 +63,7 @@ Picture lines_of(const RuleListing& listing) {
   std::size_t note_column = 0;
   for (const RuleListing::Line& line : listing.lines) {
     const Text head = fmt::format("{:2}", margin_sign(line.mark)) + padded(line.head, head_width);
-    const std::vector<Text> rows = wrap_bodies(line.bodies, kPageWidth - std::min(head_width + 2, kPageWidth / 2));
+    const std::vector<Text> rows = wrap_bodies(line.bodies, page_width - std::min(head_width + 2, page_width / 2));
     if (rows.empty()) lines.push_back(marked(head, line.mark));
     for (std::size_t i = 0; i < rows.size(); ++i) {
       lines.push_back(marked((i == 0 ? head + " → " : spaces(head_width + 2) + " | ") + rows[i], line.mark));
@@ -86,28 +77,22 @@ Picture lines_of(const RuleListing& listing) {
   return lines;
 }
 
-Picture lines_of(const Verbatim& verbatim) {
-  Picture lines;
-  for (const std::string_view line : split_lines(verbatim.text)) lines.emplace_back(line, Style::prose);
-  return lines;
-}
-
-Picture lines_of(const Figure& figure, Budget& budget) {
+Picture lines_of(const Figure& figure, std::size_t page_width, Budget& budget) {
   const auto* tree = std::get_if<TreeFigure>(&figure.picture);
-  Picture lines =
-      tree != nullptr ? draw(*tree, kPageWidth, budget) : lines_of(list_forest(std::get<ForestFigure>(figure.picture)));
+  Picture lines = tree != nullptr ? draw(*tree, page_width, budget)
+                                  : lines_of(list_forest(std::get<ForestFigure>(figure.picture)), page_width);
   if (!figure.caption.empty()) lines.insert(lines.begin(), strong(figure.caption));
   return lines;
 }
 
-Picture lines_of(const Figures& figures, Budget& budget) {
+Picture lines_of(const Figures& figures, std::size_t page_width, Budget& budget) {
   Picture lines;
   std::size_t top = 0;
   std::size_t left = 0;
   for (const Figure& figure : figures.figures) {
-    const Picture picture = lines_of(figure, budget);
+    const Picture picture = lines_of(figure, page_width, budget);
     const std::size_t width = picture_width(picture);
-    if (left > 0 && left + width > kPageWidth) {
+    if (left > 0 && left + width > page_width) {
       top = lines.size() + 1;
       left = 0;
     }
@@ -116,6 +101,15 @@ Picture lines_of(const Figures& figures, Budget& budget) {
     left += width + kFigureGap;
   }
   return lines;
+}
+
+std::vector<Cell> wrap_cells(std::vector<Cell> cells, std::size_t width) {
+  for (Cell& cell : cells) {
+    for (const Text& line : std::exchange(cell.lines, {})) {
+      std::ranges::move(wrap_text(line, width), std::back_inserter(cell.lines));
+    }
+  }
+  return cells;
 }
 
 // A heading holds on to what follows it, and a paragraph to the list or rules that it announces.
@@ -129,7 +123,11 @@ bool holds_next(const Block& block, const Block& next) {
 
 class TextPrinter {
  public:
-  TextPrinter(bool colour, Printout& out) : colour_(colour), out_(out) {}
+  TextPrinter(const RenderOptions& options, Printout& out)
+      : colour_(options.colour),
+        wraps_(options.columns > 0),
+        page_width_(wraps_ ? options.columns : kPageWidth),
+        out_(out) {}
 
   void print_block(const Block& block) {
     needs_gap_ = previous_ != nullptr && !holds_next(*previous_, block);
@@ -139,12 +137,32 @@ class TextPrinter {
   }
 
  private:
-  template <class Content>
-  void print(const Content& content) {
-    print_lines(lines_of(content));
+  void print(const Heading& heading) { print_lines(lines_of(heading, page_width_)); }
+  void print(const Paragraph& paragraph) { print_hanging("", paragraph.text); }
+  void print(const RuleListing& listing) { print_lines(lines_of(listing, page_width_)); }
+  void print(const Figures& figures) { print_lines(lines_of(figures, page_width_, out_.budget())); }
+
+  void print(const Verbatim& verbatim) {
+    for (const std::string_view line : split_lines(verbatim.text)) print_line({line, Style::prose});
   }
-  void print(const Triangle& triangle) { print_lines(draw(triangle, out_.budget())); }
-  void print(const Figures& figures) { print_lines(lines_of(figures, out_.budget())); }
+
+  void print(const List& list) {
+    const std::size_t digits = std::to_string(list.items.size()).size();
+    for (std::size_t i = 0; i < list.items.size(); ++i) {
+      print_hanging(list.numbered ? fmt::format("  {:>{}}. ", i + 1, digits) : "  - ", list.items[i]);
+    }
+  }
+
+  void print(const Triangle& triangle) {
+    const Picture picture = draw(triangle, out_.budget());
+    print_lines(picture);
+    if (!wraps_ || picture_width(picture) <= page_width_) return;
+    print_hanging(
+        "", marked(fmt::format(
+                       "This table needs {} columns: widen the window, pipe it to less -S, or add --output table.html.",
+                       picture_width(picture)),
+                   Mark::faint));
+  }
 
   void print(const Grid& grid) {
     std::vector<Cell> titles;
@@ -156,8 +174,15 @@ class TextPrinter {
       widen_columns(row, widths);
       out_.step();
     }
-    print_row(titles, widths);
-    for (const std::vector<Cell>& row : grid.rows) print_row(row, widths);
+    const std::size_t cap = wraps_ ? column_cap(widths, kColumnGap, page_width_, kNarrowestColumn) : 0;
+    if (!wraps_ || std::ranges::none_of(widths, [&](std::size_t width) { return width > cap; })) {
+      print_row(titles, widths);
+      for (const std::vector<Cell>& row : grid.rows) print_row(row, widths);
+      return;
+    }
+    for (std::size_t& width : widths) width = std::min(width, cap);
+    print_row(wrap_cells(titles, cap), widths);
+    for (const std::vector<Cell>& row : grid.rows) print_row(wrap_cells(row, cap), widths);
   }
 
   void print_row(const std::vector<Cell>& cells, const std::vector<std::size_t>& widths) {
@@ -168,18 +193,29 @@ class TextPrinter {
         const Text line = marked(signed_line(cells[column], i), cells[column].mark);
         out_.text().append(padding + kColumnGap, ' ');
         write(line);
-        padding = widths[column] - text_width(line);
+        padding = widths[column] - std::min(widths[column], text_width(line));
       }
       end_line();
     }
   }
 
-  void print_lines(const Picture& lines) {
-    for (const Text& line : lines) {
-      begin_line();
-      write(line);
-      end_line();
+  void print_hanging(const std::string& lead, const Text& text) {
+    if (!wraps_) {
+      print_line(lead + text);
+      return;
     }
+    const Picture lines = wrap_text(text, page_width_ - std::min(lead.size(), page_width_));
+    for (std::size_t i = 0; i < lines.size(); ++i) print_line((i == 0 ? Text(lead) : spaces(lead.size())) + lines[i]);
+  }
+
+  void print_lines(const Picture& lines) {
+    for (const Text& line : lines) print_line(line);
+  }
+
+  void print_line(const Text& line) {
+    begin_line();
+    write(line);
+    end_line();
   }
 
   void begin_line() {
@@ -202,6 +238,8 @@ class TextPrinter {
   }
 
   bool colour_;
+  bool wraps_;
+  std::size_t page_width_;
   Printout& out_;
   const Block* previous_ = nullptr;  // the last that had any lines
   bool needs_gap_ = false;
@@ -220,12 +258,12 @@ std::size_t text_width(const Text& text) {
 std::string block_as_text(const Block& block, Budget& budget) {
   TextSink sink;
   Printout out(sink, budget);
-  TextPrinter(false, out).print_block(block);
+  TextPrinter({}, out).print_block(block);
   return std::move(sink.text());
 }
 
-void render_text(const Document& document, bool colour, Printout& out) {
-  TextPrinter printer(colour, out);
+void render_text(const Document& document, const RenderOptions& options, Printout& out) {
+  TextPrinter printer(options, out);
   for (const Block& block : document.blocks) printer.print_block(block);
 }
 

@@ -1,7 +1,6 @@
 // The CYK table of the user's grammar, and the work behind each of its cells.
 #pragma once
 
-#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -82,6 +81,7 @@ class CykTable {
 
   std::vector<SymbolId> cell(CellSpan span) const;
   CellWork work(CellSpan span) const;
+  std::vector<SymbolId> as_set(std::vector<SymbolId> symbols) const;
   // The heads of these rules, as a set.
   std::vector<SymbolId> heads(const std::vector<RuleId>& rules) const;
   // Of a node that the table holds. Its tokens count from the node's start.
@@ -97,32 +97,6 @@ class CykTable {
   const Input& input_;
   std::unique_ptr<TableChart> chart_;
   std::vector<SymbolId> nonterminals_;
-};
-
-// The best tree of each nonterminal over each span, and the logarithm of its weight.
-class ViterbiTable {
- public:
-  explicit ViterbiTable(const CykTable& table);
-
-  double log_weight(Node node) const;
-  // None if it is too large to draw, or if all the node's trees weigh 0.
-  std::optional<Tree> best_tree(Node node) const;
-
- private:
-  struct Best {
-    double log_weight = -std::numeric_limits<double>::infinity();
-    Edge edge;
-  };
-
-  void fill(const CykTable& table, CellSpan span);
-  const Best& best(Node node) const;
-
-  const BinaryForm& form_;
-  Reservation memory_;
-  std::vector<SymbolId> children_first_;
-  std::size_t cyclic_symbols_ = 0;
-  std::vector<Best> empty_spans_;
-  CellMap<std::vector<Best>> cells_;
 };
 
 }  // namespace cyk

@@ -9,6 +9,7 @@
 
 #include "base/bits.h"
 #include "base/text.h"
+#include "teaching/cnf_advice.h"
 #include "teaching/show.h"
 #include "teaching/show_table.h"
 

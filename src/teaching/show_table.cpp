@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "base/text.h"
+#include "teaching/cnf_advice.h"
 #include "teaching/show.h"
 #include "teaching/show_trees.h"
 
@@ -19,7 +20,6 @@ constexpr std::size_t kMostPairsShown = 36;
 constexpr std::size_t kMostSetsInUnion = 12;
 constexpr std::size_t kLongestTokenShown = 60;
 constexpr std::size_t kMostCellTrees = 6;
-constexpr std::size_t kMostRulesNamed = 6;
 
 // Also where it is too small for a double.
 std::string weight_text(double log_weight) {
@@ -80,45 +80,6 @@ Triangle empty_triangle(const Input& input, Layout layout) {
   return triangle;
 }
 
-bool has_hidden_symbol(const Grammar& grammar, RuleId rule) {
-  return std::ranges::any_of(grammar.rule(rule).body, [&](SymbolId symbol) { return grammar.symbol(symbol).hidden; });
-}
-
-Text show_written_rule(const Grammar& grammar, RuleId rule) {
-  std::vector<Text> body;
-  for (const SymbolId symbol : grammar.rule(rule).body)
-    body.push_back(grammar.symbol(symbol).hidden ? Text(kPartOfRule, Style::prose) : show_symbol(grammar, symbol));
-  return show_symbol(grammar, grammar.rule(rule).head) + " → " + (body.empty() ? "ε" : join(body, " "));
-}
-
-std::vector<RuleId> rules_outside_cnf(const Grammar& grammar) {
-  std::vector<RuleId> outside;
-  const auto is_start = [&](SymbolId symbol) { return symbol == grammar.start(); };
-  bool start_recurs = false;
-  for (const RuleId id : grammar.rules())
-    start_recurs = start_recurs || std::ranges::any_of(grammar.rule(id).body, is_start);
-  for (const RuleId id : grammar.rules()) {
-    const Rule rule = grammar.rule(id);
-    const auto terminals =
-        std::ranges::count_if(rule.body, [&](SymbolId symbol) { return grammar.is_terminal(symbol); });
-    const bool fits = rule.body.empty() ? is_start(rule.head) && !start_recurs : rule.body.size() + terminals == 2;
-    if (!grammar.symbol(rule.head).hidden && (!fits || has_hidden_symbol(grammar, id))) outside.push_back(id);
-  }
-  return outside;
-}
-
-Text cnf_advice(const Grammar& grammar) {
-  const std::vector<RuleId> outside = rules_outside_cnf(grammar);
-  if (outside.empty()) return {};
-  std::vector<Text> named;
-  for (std::size_t i = 0; i < std::min(outside.size(), kMostRulesNamed); ++i) {
-    named.push_back(show_written_rule(grammar, outside[i]));
-  }
-  if (outside.size() > named.size()) named.emplace_back(plural(outside.size() - named.size(), "more rule"));
-  return "The grammar is not in CNF, because of " + join_in_words(named, "and") + ". The table uses it as written; " +
-         code("--cnf") + " converts it first.";
-}
-
 TableReport::TableReport(const CykTable& table, Layout layout)
     : table_(table), grammar_(table.grammar()), layout_(layout) {
   if (grammar_.traits().weighted) viterbi_.emplace(table);
@@ -167,8 +128,8 @@ Text TableReport::product(CellSpan span, Position split) const {
   const std::vector<SymbolId> left = table_.cell({span.start, split});
   const std::vector<SymbolId> right = table_.cell({split, span.end});
   const Text factors = show_set(grammar_, left) + " × " + show_set(grammar_, right);
-  if (left.size() * right.size() > kMostPairsShown)
-    return factors + (", " + plural(left.size() * right.size(), "pair"));
+  const std::size_t pair_count = left.size() * right.size();
+  if (pair_count > kMostPairsShown) return factors + (", " + plural(pair_count, "pair"));
   const auto is_short = [&](SymbolId symbol) { return count_code_points(grammar_.name(symbol)) == 1; };
   const char* const gap = std::ranges::all_of(table_.nonterminals(), is_short) ? "" : " ";
   std::vector<Text> pairs;
@@ -259,7 +220,12 @@ Document TableReport::explained() const {
   const bool is_plain =
       std::ranges::none_of(rules_outside_cnf(grammar_), [&](RuleId rule) { return has_hidden_symbol(grammar_, rule); });
   if (is_plain && grammar_.rule_count() <= kMostRulesListed) document.add(show_grammar(grammar_));
-  if (const Text advice = cnf_advice(grammar_); !advice.empty()) document.paragraph(advice);
+  if (const Text advice = cnf_advice(grammar_); !advice.empty()) document.paragraph("The grammar " + advice + ".");
+  return std::move(document.append(worked()));
+}
+
+Document TableReport::worked() const {
+  Document document;
   if (table_.size() > 0) explain_tokens(document.paragraph(reading_guide(layout_)));
   for_each_cell(table_.size(), [&](CellSpan span) {
     if (span.length() == 1) return;

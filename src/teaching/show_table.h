@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "teaching/cyk_table.h"
+#include "teaching/viterbi_table.h"
 
 namespace cyk {
 
@@ -24,14 +24,6 @@ Cell show_cell(const Grammar& grammar, std::span<const SymbolId> symbols);
 // With every cell blank.
 Triangle empty_triangle(const Input& input, Layout layout);
 
-bool has_hidden_symbol(const Grammar& grammar, RuleId rule);
-// With "(…)" for each hidden symbol.
-Text show_written_rule(const Grammar& grammar, RuleId rule);
-// The rules as written that keep the grammar from being in CNF; of a head in EBNF, its own and not its groups'.
-std::vector<RuleId> rules_outside_cnf(const Grammar& grammar);
-// Names them and offers --cnf; empty if there are none.
-Text cnf_advice(const Grammar& grammar);
-
 // It refers to `table`. With weights, cells also show the weight of each symbol's best tree.
 class TableReport {
  public:
@@ -40,6 +32,8 @@ class TableReport {
   // The triangle and the verdict.
   Document plain() const;
   // Every cell in turn, the verdict, and the cells that a tree uses.
+  Document worked() const;
+  // The same, after a title and the grammar.
   Document explained() const;
   // One cell, with a tree for each of its symbols.
   Document explained(CellSpan span, bool with_triangle) const;

@@ -1,4 +1,4 @@
-// Finds the triangle among the titles, labels and blanks of a student's file.
+// Tells the cells of a student's file from its titles, labels and blanks.
 #include "teaching/student_table.h"
 
 #include <fmt/format.h>
@@ -9,59 +9,21 @@
 #include "base/nearest_name.h"
 #include "base/text.h"
 #include "teaching/table_fields.h"
+#include "teaching/table_placement.h"
 
 namespace cyk {
 namespace {
 
-using Symbols = std::vector<SymbolId>;
-
-struct SheetRow {
-  std::size_t offset = 0;
-  std::vector<std::optional<Symbols>> cells;  // none for a blank or a label
-
-  std::size_t filled() const {
-    return std::ranges::count_if(cells, [](const auto& cell) { return cell.has_value(); });
-  }
-};
-
-// One way in which a triangle can lie on a sheet. Line 0 is its longest row.
-struct Shape {
-  enum class Rows { by_length, by_start, by_end };
-  Rows rows;
-  bool longest_first;
-  std::string_view reading;
-
-  CellSpan span(Position line, Position place, Position tokens) const {
-    if (rows == Rows::by_length) return {place, place + line + 1};
-    return rows == Rows::by_start ? CellSpan{line, line + place + 1} : CellSpan{place, tokens - line};
-  }
-};
-
-constexpr std::array<Shape, 4> kShapes{{
-    {Shape::Rows::by_length, false, "rows by length, with the top cell first"},
-    {Shape::Rows::by_length, true, "rows by length, with the top cell last"},
-    {Shape::Rows::by_start, true, "a matrix, with a row for each first token"},
-    {Shape::Rows::by_end, false, "a matrix, with a row for each last token"},
-}};
-
-struct Placement {
-  const Shape* shape;
-  std::ptrdiff_t longest_row;
-  std::size_t first_column;
-  std::size_t shift;  // columns by which each shorter row moves right
-  std::size_t step;   // columns from a cell to the next; 2 in a spreadsheet's pyramid
-};
-
 class SheetReader {
  public:
   SheetReader(const Source& source, const CykTable& right, std::optional<Layout> layout)
-      : source_(source), right_(right), layout_(layout), tokens_(right.size()), right_cells_(tokens_) {
-    for_each_cell(tokens_, [&](CellSpan span) { right_cells_[span] = right.cell(span); });
+      : source_(source), right_(right), layout_(layout), tokens_(right.size()) {
     // Some spreadsheets end a line with a lone carriage return.
     for (std::string_view rest = without_byte_order_mark(source.text); !rest.empty();) {
       const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-      if (!trim(line).empty() && !is_ruling(line) && !note_verdict(line)) lines_.push_back(line);
+      if (trim(line).empty() || is_ruling(line) || note_verdict(line) || is_grammar_rule(line)) continue;
+      lines_.push_back(line.substr(0, line.find(R"(\\)")));  // the end of a row in LaTeX
     }
   }
 
@@ -74,22 +36,27 @@ class SheetReader {
     const std::optional<Error> misfit = why_no_triangle(packed);
     if (misfit && (packed.empty() || (delimiter == Delimiter::space && !is_square))) throw Error(*misfit);
     if (!misfit || delimiter == Delimiter::space) rows_ = std::move(packed);
-    if (const std::optional<Placement> best = best_placement()) return take(*best);
+    if (std::optional<StudentTable> table = find_triangle(rows_, right_, layout_)) {
+      table->claims_accepted = claims_accepted_;
+      return *std::move(table);
+    }
     if (misfit) throw Error(*misfit);
     throw Error(Fault::file, "the rows of this table do not fit the layout that --layout names",
                 source_.place_at(rows_.front().offset));
   }
 
  private:
+  using Symbols = std::vector<SymbolId>;
+
   std::size_t offset_of(std::string_view line) const { return line.data() - source_.text.data(); }
 
   bool note_verdict(std::string_view line) {
-    const std::string lower = to_lower(line);
-    const auto has = [&](std::string_view part) { return lower.find(part) != std::string::npos; };
-    const bool denies = has("rejected") || has("not accepted") || has("not in the language");
-    if (!denies && !has("accepted") && !has("in the language")) return false;
-    if (read_row(line, Delimiter::space, false).filled() > 1 && !has(":")) return false;
-    claims_accepted_ = !denies;
+    const std::optional<bool> claim = stated_verdict(line);
+    if (!claim) return false;
+    // A row of cells, whose nonterminals have such names.
+    const SheetRow row = read_row(line, Delimiter::space, false);
+    if (row.filled() > 1 && row.filled() == row.cells.size()) return false;
+    claims_accepted_ = claim;
     return true;
   }
 
@@ -103,8 +70,10 @@ class SheetReader {
       return read_row(line, Delimiter::space, false).filled() > 1;
     };
     const bool has_commas = source_.text.find(',') != std::string_view::npos;
-    const bool is_csv = to_lower(source_.name).ends_with(".csv") || std::ranges::none_of(lines_, blanks_part_cells);
-    return has_commas && is_csv && tokens_ > 1 ? Delimiter::comma : Delimiter::space;
+    const bool is_csv = to_lower(source_.name).ends_with(".csv")
+                            ? lines_.size() > 1
+                            : tokens_ > 1 && std::ranges::none_of(lines_, blanks_part_cells);
+    return has_commas && is_csv ? Delimiter::comma : Delimiter::space;
   }
 
   // Cuts a run such as AC into names, from the right, so that the longest name which leaves a readable rest wins.
@@ -127,22 +96,22 @@ class SheetReader {
 
   // None if it is no set of nonterminals; `stranger` is then the part that is to blame.
   std::optional<Symbols> read_set(std::string text, std::string& stranger) const {
-    static constexpr std::array<std::string_view, 11> kEmptySigns{"∅", "Ø", "ø", "⌀", "-",         "--",
-                                                                  "–", "—", "−", "/", "\\emptyset"};
+    static constexpr auto kEmptySigns = std::to_array<std::string_view>(
+        {"", "∅", "Ø", "ø", "⌀", "-", "--", "–", "—", "−", "/", "emptyset", "varnothing"});
     Symbols symbols;
     if (const SymbolId whole = right_.grammar().find_nonterminal(text); whole.valid()) return Symbols{whole};
     std::ranges::replace_if(
         text, [](char byte) { return std::string_view("{},;*").find(byte) != std::string_view::npos; }, ' ');
     for (const std::string_view run : split_words(text)) {
-      if (add_names(run, symbols) || std::ranges::find(kEmptySigns, run) != kEmptySigns.end()) continue;
-      if (add_names(to_nfkc(run), symbols)) continue;
+      if (add_names(run, symbols)) continue;
+      // Brackets, and the signs of LaTeX, are part of no name here.
+      std::string bare(run);
+      std::erase_if(bare, [](char byte) { return std::string_view("[]()$\\").find(byte) != std::string_view::npos; });
+      if (std::ranges::count(kEmptySigns, bare) > 0 || add_names(to_nfkc(bare), symbols)) continue;
       stranger = run;
       return std::nullopt;
     }
-    std::ranges::sort(symbols, {},
-                      [&](SymbolId symbol) -> const std::string& { return right_.grammar().name(symbol); });
-    symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
-    return symbols;
+    return right_.as_set(std::move(symbols));
   }
 
   bool is_token(std::string_view text) const {
@@ -230,79 +199,10 @@ class SheetReader {
     return std::nullopt;
   }
 
-  const Symbols* cell_of(const Placement& placement, Position line, Position place) const {
-    const std::ptrdiff_t row =
-        placement.longest_row + (placement.shape->longest_first ? 1 : -1) * static_cast<std::ptrdiff_t>(line);
-    const std::size_t column = placement.first_column + placement.shift * line + placement.step * place;
-    if (row < 0 || row >= std::ssize(rows_) || column >= rows_[row].cells.size() || !rows_[row].cells[column])
-      return nullptr;
-    return &*rows_[row].cells[column];
-  }
-
-  template <class Visit>
-  void for_each_placed(const Placement& placement, Visit visit) const {
-    for (Position line = 0; line < tokens_; ++line) {
-      for (Position place = 0; place + line < tokens_; ++place)
-        visit(placement.shape->span(line, place, tokens_), cell_of(placement, line, place));
-    }
-  }
-
-  // Blanks leave a triangle some freedom. It must hold every symbol on the sheet, then as many written cells as it
-  // can, and then be as right as it can.
-  std::optional<Placement> best_placement() const {
-    std::size_t with_symbols = 0;
-    for (const SheetRow& row : rows_)
-      with_symbols += std::ranges::count_if(row.cells, [](const auto& cell) { return cell && !cell->empty(); });
-    std::optional<Placement> best;
-    std::pair<std::size_t, std::size_t> best_score;
-    for (const Placement& placement : placements()) {
-      right_.budget().poll();
-      std::size_t held = 0;
-      std::pair<std::size_t, std::size_t> score;
-      for_each_placed(placement, [&](CellSpan span, const Symbols* cell) {
-        held += cell != nullptr && !cell->empty() ? 1 : 0;
-        score.first += cell != nullptr ? 1 : 0;
-        if (cell != nullptr ? *cell == right_cells_[span] : right_cells_[span].empty()) ++score.second;
-      });
-      if (held < with_symbols || (best && score <= best_score)) continue;
-      best = placement;
-      best_score = score;
-    }
-    return best;
-  }
-
-  std::vector<Placement> placements() const {
-    constexpr std::size_t kWidestMargin = 8;
-    const auto first_filled =
-        std::ranges::find_if(rows_, [](const SheetRow& row) { return row.filled() > 0; }) - rows_.begin();
-    const auto reach = static_cast<std::ptrdiff_t>(tokens_);
-    std::vector<Placement> all;
-    for (const Shape& shape : kShapes) {
-      if (layout_ && (*layout_ == Layout::matrix) == (shape.rows == Shape::Rows::by_length)) continue;
-      for (std::ptrdiff_t distance = 0; distance < reach; ++distance) {
-        const std::ptrdiff_t row = shape.longest_first ? first_filled - distance : first_filled + reach - 1 - distance;
-        for (std::size_t column = 0; column <= kWidestMargin; ++column) {
-          all.insert(all.end(),
-                     {{&shape, row, column, 0, 1}, {&shape, row, column, 1, 1}, {&shape, row, column, 1, 2}});
-        }
-      }
-    }
-    return all;
-  }
-
-  StudentTable take(const Placement& placement) const {
-    StudentTable table{CellMap<Symbols>(tokens_), claims_accepted_, placement.shape->reading};
-    for_each_placed(placement, [&](CellSpan span, const Symbols* cell) {
-      if (cell != nullptr) table.cells[span] = *cell;
-    });
-    return table;
-  }
-
   const Source& source_;
   const CykTable& right_;
   std::optional<Layout> layout_;
   Position tokens_;
-  CellMap<Symbols> right_cells_;
   std::optional<bool> claims_accepted_;
   std::vector<std::string_view> lines_;
   std::vector<SheetRow> rows_;

@@ -1,7 +1,8 @@
-// Cuts the text of a student's table into fields, whether it was typed or saved from a spreadsheet.
+// One line of a student's table, typed or saved from a spreadsheet: its fields, or what else it is.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +20,11 @@ struct TableField {
 // Quotes and braces hold a field together. Under Delimiter::space, so does a comma.
 std::vector<TableField> cut_fields(std::string_view line, Delimiter delimiter);
 
-// Whether the line is a border or a rule, as in a drawn or a Markdown table.
+// Whether the line is a border, as in a drawn table or one in Markdown or LaTeX.
 bool is_ruling(std::string_view line);
+// Whether it copies a rule from the exercise.
+bool is_grammar_rule(std::string_view line);
+// Whether it says that the input is accepted. None if it does not say, or only asks.
+std::optional<bool> stated_verdict(std::string_view line);
 
 }  // namespace cyk

@@ -1,6 +1,7 @@
 #include "terminal/console.h"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -36,6 +37,7 @@ Console::Console() {
 
   host_.terminal = isatty(STDOUT_FILENO) != 0;
   host_.colour = wants_colour(STDOUT_FILENO);
+  if (winsize window{}; host_.terminal && ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0) host_.columns = window.ws_col;
   host_.reads_standard_input = true;
   host_.write = [this](std::string_view text) {
     const std::scoped_lock lock(mutex_);

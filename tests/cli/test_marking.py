@@ -74,6 +74,37 @@ def test_looking_for_the_start_in_the_bottom_row_is_named(check):
     assert check(table + "So the word is accepted.\n")[0]["correct"]
 
 
+@pytest.mark.parametrize(
+    ("line", "claim"),
+    [
+        ("Is it accepted? No", False),
+        ("Is it accepted? Yes, since S is at the top", True),
+        ("Is it rejected? No.", True),
+        ("accepted: no", False),
+        ("Accepted: no doubt", True),
+        ("baaba isn't accepted", False),
+        ("It cannot be accepted", False),
+        ("Not rejected", True),
+        ("w ∉ L(G)", False),
+        ("S is in the top cell and A too, so w ∈ L", True),
+        ("Is baaba in the language?", None),
+        ("Decide whether baaba is accepted.", None),
+    ],
+)
+def test_a_verdict_is_read_as_it_is_meant(check, line, claim):
+    for word, accepted in [("baaba", True), ("aabb", False)]:
+        (marked,) = check(typed(fill(RULES, word)) + line, word=word)
+        assert marked["correct"] == (claim in (None, accepted))
+
+
+def test_the_status_is_0_only_for_a_right_table_of_an_accepted_input(cyk, check):
+    assert check(typed(fill(RULES, "baaba")), program=cyk).returncode == 0
+    rejected = check(typed(fill(RULES, "aabb")), word="aabb", program=cyk)
+    assert (rejected.returncode, "the table is right" in rejected.stderr) == (1, True)
+    (line,) = check(typed(fill(RULES, "aabb")), word="aabb")
+    assert (line["correct"], line["accepted"], line["error"]["token"]) == (True, False, 4)
+
+
 def test_consequences_are_told_from_first_errors(cyk):
     done = cyk("table", "examples/textbook.txt", "baaba", "--check", "examples/my-table.txt")
     assert done.returncode == 1
@@ -94,7 +125,18 @@ def by_start(rows):
     return [[row[start] for row in rows[: len(rows) - start]] for start in range(len(rows))]
 
 
+def tabular(rows):
+    def cell(symbols):
+        return "$\\{" + ", ".join(symbols) + "\\}$" if symbols else "$\\emptyset$"
+
+    body = typed(rows, cell, " & ").replace("\n", " \\\\ \\hline\n")
+    return "\\begin{tabular}{|c|c|c|c|c|}\n\\hline\n" + body + "\\end{tabular}\n"
+
+
 WRITINGS = {
+    "tabular.tex": tabular,
+    "brackets.txt": lambda rows: typed(rows, lambda symbols: f"[{', '.join(symbols)}]"),
+    "with-grammar.txt": lambda rows: "S -> AB | BC\nA → B A | a\nB -> CC | b\nC -> AB | a\n" + typed(rows),
     "commas.txt": typed,
     "top-first.txt": lambda rows: typed(rows[::-1]),
     "braces.txt": lambda rows: typed(rows, braced, " "),
@@ -123,11 +165,19 @@ def test_a_table_is_read_however_it_is_written(check, name):
 
 
 @pytest.mark.parametrize("layout", ["pyramid", "staircase", "matrix"])
-@pytest.mark.parametrize("output_format", ["text", "markdown"])
+@pytest.mark.parametrize("output_format", ["text", "markdown", "csv"])
 @pytest.mark.parametrize("word", ["b", "ab", "aabb", "baaba"])
 def test_a_printed_table_is_marked_right(cyk, check, layout, output_format, word):
     printed = cyk("table", "examples/textbook.txt", word, "--layout", layout, "--format", output_format).stdout
-    assert check(printed, word=word, program=cyk).returncode == 0
+    assert check(printed, word=word, name=f"table.{output_format}")[0]["correct"]
+
+
+def test_an_exercise_sheet_is_marked_with_its_title_and_grammar(cyk, tmp_path):
+    (exercise,) = cyk.json("exercise", "--seed", 3)
+    table = ["table", "-e", exercise["grammar"], exercise["input"]]
+    task = cyk("exercise", "--seed", 3).stdout.partition("length")[0]
+    (tmp_path / "sheet.txt").write_text(task + cyk(*table).stdout)
+    assert cyk.json(*table, "--check", tmp_path / "sheet.txt")[0]["correct"]
 
 
 @pytest.mark.parametrize(

@@ -110,3 +110,11 @@ def test_pump_without_a_pair_gives_the_constant(cyk):
     assert cyk("pump", "-e", "S -> aSb | ab", "ab").returncode == 1
     [result] = cyk.json("pump", "-e", "S -> aSb | ab", "ab")
     assert (result["constant"], "v" in result) == (9, False)
+
+
+def test_pump_shows_the_labels_that_parse_does(cyk):
+    grammar = "#% annotation vertical 2\nS -> NP^S [1]\nNP^S -> 'a' NP^S [0.5] | 'a' [0.5]"
+    words = ["--from", "nltk", "-e", grammar, "a a"]
+    [result] = cyk.json("pump", *words)
+    assert (result["pair"]["symbol"], result["tree"]) == ("NP", cyk.json("parse", *words)[0]["trees"][0]["tree"])
+    assert "NP repeats" in cyk("pump", *words).stdout

@@ -88,3 +88,8 @@ def test_nesting_a_million_deep(cyk, form):
     depth = 1_000_000
     done = cyk("parse", "-e", "S -> aSb | c", *form, stdin="a" * depth + "c" + "b" * depth)
     assert (done.returncode, done.stdout.count("S")) == (0, depth + 1)
+
+
+def test_skipping_every_tree_says_how_many_there_are(cyk):
+    done = cyk("parse", "-e", "E -> E+E | n", "n+n+n", "--skip", 2)
+    assert (done.stdout, "only 2 trees" in done.stderr) == ("", True)

@@ -1,6 +1,9 @@
 """Every format is read back by a real reader of it, and the user's symbols must still be text."""
 
+import contextlib
+import os
 import subprocess
+import termios
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -116,3 +119,53 @@ def test_a_late_tree_of_a_short_input_is_refused_by_its_number(cyk):
     assert done.returncode == 3
     assert "tree 51 has" in done.stderr
     assert "shorter input" not in done.stderr
+
+
+@pytest.mark.parametrize("output_format", ["text", "latex"])
+def test_a_result_that_takes_long_to_print_stops_at_the_timeout(cyk, output_format):
+    """Nobody reads the pipe until the time is up, so it is the printing that waits."""
+    table = ["table", "-e", "S -> SS | a", "a" * 400, "--output", "/dev/stdout", "--format", output_format]
+    with subprocess.Popen([cyk.path, *table, "--timeout", "1"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        run.stdout.read(1)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            run.wait(1)
+        _, messages = run.communicate()
+    assert (run.returncode, b"no answer within 1 s" in messages) == (3, True)
+
+
+def test_a_solution_starts_on_a_new_page(cyk):
+    task, _, solution = printed(cyk, ["exercise", "--seed", "1", "--solution"], "latex").partition("\\clearpage")
+    assert ("Exercise 1" in task, "Spans of" in task, "Spans of" in solution) == (True, False, True)
+
+
+def on_terminal(cyk, columns, *words):
+    screen, device = os.openpty()
+    termios.tcsetwinsize(device, (24, columns))
+    with subprocess.Popen([cyk.path, *words], stdout=device, stderr=subprocess.DEVNULL, env={"NO_COLOR": "1"}):
+        os.close(device)
+        shown = b""
+        with contextlib.suppress(OSError):  # how a terminal says that nobody writes any more
+            while block := os.read(screen, 1 << 16):
+                shown += block
+    os.close(screen)
+    return shown.decode().splitlines()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["table", "-e", "S -> SS | AS | SA | a; A -> SS | AA | a", "aaa", "--explain"],
+        ["parse", "-e", "E -> E+E | n", "n+n+n+n+n", "--cnf", "--derivation", "left"],
+        ["pump", "-e", "S -> aSb | ab", "aaabbb", "--copies", "20"],
+    ],
+    ids=lambda words: words[0],
+)
+def test_a_report_fits_a_narrow_terminal(cyk, words):
+    whole = cyk(*words).stdout
+    lines = on_terminal(cyk, 60, *words)
+    assert max(map(len, whole.splitlines())) > 60 >= max(map(len, lines))
+    assert sorted(filter(str.isalnum, "".join(lines))) == sorted(filter(str.isalnum, whole))
+
+
+def test_a_table_wider_than_the_terminal_says_what_to_do(cyk):
+    assert "less -S" in " ".join(on_terminal(cyk, 60, "table", "-e", "S -> SS | a", "a" * 20))

@@ -4,14 +4,15 @@ import { Lane } from "./engine/lane";
 import { FIRST_EXAMPLE } from "./examples";
 import { fromFragment, loadSaved, save } from "./keeping";
 import { Sidebar } from "./sidebar";
-import { replaceWork, setUpToolbar } from "./toolbar";
+import { setUpToolbar } from "./toolbar";
+import { replaceWork } from "./undo";
 import { CnfView } from "./views/cnf";
 import { PracticeView } from "./views/practice";
 import { QuestionsView } from "./views/questions";
 import { TableView } from "./views/table";
 import { TreesView } from "./views/trees";
 import type { View } from "./views/view";
-import { Store, type Tab, TABS } from "./work";
+import { grammarOf, Store, type Tab, TABS } from "./work";
 
 function setUpTabs(store: Store): void {
   const lane = new Lane();
@@ -49,9 +50,9 @@ function setUpTabs(store: Store): void {
       panel.hidden = tab !== work.tab;
     }
     const view = views[work.tab];
-    const subject = JSON.stringify([work.grammar, work.fileName, work.format, work.lexicon, view.dependsOn(work)]);
+    const subject = grammarOf(work) + JSON.stringify(view.dependsOn(work));
     if (shown?.view === view && shown.subject === subject) return;
-    shown?.view.leave?.();
+    if (shown?.view !== view) shown?.view.leave?.();
     shown = { view, subject };
     view.show();
   });

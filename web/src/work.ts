@@ -16,6 +16,8 @@ export const FORMATS = {
   bitpar: "BitPar",
 };
 
+export const DERIVATIONS = { left: "leftmost", right: "rightmost", none: "none" };
+
 export interface Work {
   grammar: string;
   /** Its extension decides the format, if that is "auto". */
@@ -28,6 +30,10 @@ export interface Work {
   /** Of the passes to CNF. */
   order: string;
   tableInCnf: boolean;
+  /** Which of the input's trees is shown, from 0. */
+  tree: number;
+  besideCnf: boolean;
+  derivation: string;
   otherGrammar: string;
   /** The practice table, by "length,start". */
   answers: Record<string, string>;
@@ -43,9 +49,19 @@ export const BLANK: Work = {
   tab: "Table",
   order: "default",
   tableInCnf: false,
+  tree: 0,
+  besideCnf: false,
+  derivation: "left",
   otherGrammar: "",
   answers: {},
 };
+
+const GRAMMAR_FIELDS = ["grammar", "fileName", "format", "lexicon"] as const;
+
+/** All that decides the grammar, as one value to compare. */
+export function grammarOf(work: Work): string {
+  return JSON.stringify(GRAMMAR_FIELDS.map((key) => work[key]));
+}
 
 export function currentInput(work: Work): string {
   return work.inputs[work.selected] ?? "";
@@ -65,6 +81,9 @@ export function validated(data: unknown): Work {
     [...work.inputs, ...Object.values(work.answers)].every((text) => typeof text === "string") &&
     work.inputs[work.selected] !== undefined &&
     TABS.includes(work.tab) &&
+    Number.isSafeInteger(work.tree) &&
+    work.tree >= 0 &&
+    Object.hasOwn(DERIVATIONS, work.derivation) &&
     Object.hasOwn(FORMATS, work.format);
   if (!sound) throw new Error("not a playground's work");
   return work;
@@ -87,9 +106,11 @@ export class Store {
   update(changes: Partial<Work>): void {
     const before = this.work;
     this.work = { ...before, ...changes };
-    // Answers belong to one grammar and one input.
-    const isNewExercise = this.work.grammar !== before.grammar || currentInput(this.work) !== currentInput(before);
-    if (isNewExercise && !changes.answers) this.work.answers = {};
+    // Answers, and the number of a tree, belong to one grammar and one input.
+    if (grammarOf(this.work) !== grammarOf(before) || currentInput(this.work) !== currentInput(before)) {
+      this.work.answers = changes.answers ?? {};
+      this.work.tree = changes.tree ?? 0;
+    }
     const keys = Object.keys(BLANK) as (keyof Work)[];
     const changed = new Set(keys.filter((key) => this.work[key] !== before[key]));
     if (changed.size > 0) for (const listener of this.listeners) listener(this.work, changed);
@@ -97,5 +118,5 @@ export class Store {
 }
 
 export function grammarChanged(changed: Set<keyof Work>): boolean {
-  return (["grammar", "fileName", "format", "lexicon"] as const).some((key) => changed.has(key));
+  return GRAMMAR_FIELDS.some((key) => changed.has(key));
 }

@@ -66,6 +66,8 @@ test("a grammar outside CNF is used as written, or converted", async ({ app }) =
   await expect(app.panel).toContainText("S → a S b with S from (2,2)");
   await app.panel.getByLabel("Convert to CNF first").check();
   await expect(app.cell("1,1")).toHaveText("Ta");
+  await app.openTab("Practice");
+  await expect(app.panel.locator(".converted")).toContainText("Ta -> a");
 });
 
 test("trees are paged, with their count, CNF trees, derivations and probabilities", async ({ app }) => {
@@ -122,6 +124,13 @@ test("a practice table is marked, and its mistake named", async ({ app }) => {
   await app.press("New exercise");
   await expect(app.panel.getByRole("textbox")).toHaveCount(15);
   await expect(app.cell("1,1")).toHaveValue("");
+});
+
+test("a wrong cell is not blamed on the blank ones below it", async ({ app }) => {
+  await app.openTab("Practice");
+  await app.cell("2,1").fill("-");
+  await app.press("Check");
+  await expect(app.cell("2,1")).toHaveClass(/mistaken/);
 });
 
 test("questions are answered", async ({ app }) => {

@@ -69,6 +69,24 @@ test("exports are the command line's files", async ({ app, page }) => {
   }
 });
 
+test("the tree that is shown is the one exported, and survives a reload", async ({ app, page }) => {
+  const exported = async (label: string) => {
+    await page.getByText("Export", { exact: true }).click();
+    const [download] = await Promise.all([page.waitForEvent("download"), app.press(label)]);
+    return readFileSync(await download.path(), "utf8");
+  };
+  await app.openExample("English, with probabilities");
+  await expect(app.panel).toContainText("Tree 1 of 2");
+  await app.press("Next");
+  await page.reload();
+  await expect(app.panel).toContainText("probability 0.00252");
+  expect(await exported("Tree as SVG")).toContain("probability 0.00252");
+  await app.panel.getByLabel("Derivation").selectOption("rightmost");
+  expect(await exported("Tree as LaTeX")).toContain("Rightmost derivation");
+  await app.input().fill("owls see owls with lamps");
+  await expect(app.panel).toContainText("Tree 1 of 2");
+});
+
 test("the whole site is under 1 MB compressed", () => {
   const site = new URL("../../build/web/site/", import.meta.url);
   const names = ["index.html", ...readdirSync(new URL("assets", site)).map((name) => `assets/${name}`)];

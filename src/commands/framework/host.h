@@ -29,6 +29,7 @@ struct Host {
   // Whether results go to a person at a terminal.
   bool terminal = false;
   bool colour = false;
+  std::size_t columns = 0;  // of that terminal, if it says
   // Whether HTML and LaTeX are whole documents, or parts to put into one.
   bool standalone = true;
   // Whether inputs come from standard input when no others are given.

@@ -4,7 +4,9 @@ namespace cyk {
 
 void Outlet::print(const Document& document, TextSink& sink) const {
   Budget budget(limits_);
-  render(document, format_, {.colour = host_.colour && !file_, .standalone = host_.standalone}, sink, budget);
+  const RenderOptions options{
+      .colour = host_.colour && !file_, .columns = is_terminal() ? host_.columns : 0, .standalone = host_.standalone};
+  render(document, format_, options, sink, budget);
 }
 
 void Outlet::add_to_page(Document document) {

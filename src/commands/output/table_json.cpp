@@ -1,6 +1,7 @@
 // The JSON fields of `cyk table`.
 #include "commands/output/table_json.h"
 
+#include "teaching/cnf_advice.h"
 #include "teaching/show.h"
 #include "teaching/show_table.h"
 

@@ -31,6 +31,19 @@ export function onInput(work: Work, command: string, options: Options): Request 
   return onGrammar(work, command, options, [currentInput(work)]);
 }
 
+export function tableOptions(work: Work): Options {
+  return work.tableInCnf ? { cnf: true, order: work.order } : {};
+}
+
+/** For `parse`: the tree that is shown, without its derivation. */
+export function treeOptions(work: Work): Options {
+  return { skip: work.tree, draw: true, cnf: work.besideCnf, order: work.besideCnf && work.order };
+}
+
+export function derivationOptions(work: Work): Options {
+  return { derivation: work.derivation !== "none" && work.derivation };
+}
+
 export function withFile(base: Request, name: string, text: string): Request {
   return { ...base, files: [...base.files, [name, text]] };
 }

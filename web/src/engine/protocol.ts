@@ -53,6 +53,10 @@ export interface CellWork extends Span {
 
 export interface Table extends Verdict {
   tokens: string[];
+  /** By length and start. */
+  table: string[][][];
+  /** If it was converted to CNF. */
+  grammar?: string;
   log_probs?: (number | null)[][][];
 }
 

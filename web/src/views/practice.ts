@@ -1,12 +1,11 @@
 // An empty table to fill in, marked by `cyk table --check`.
 import { button, div, element, failureIn, textField } from "../dom";
-import { json, onInput, readableTable, request, withFile } from "../engine/commands";
+import { json, onInput, readableTable, request, tableOptions, withFile } from "../engine/commands";
 import type { Lane } from "../engine/lane";
 import type { Marking, Span, Table } from "../engine/protocol";
-import { replaceWork } from "../toolbar";
+import { replaceWork } from "../undo";
 import { BLANK, currentInput, type Store, type Work } from "../work";
-import { cellKey, Pyramid, setText } from "./pyramid";
-import { tableOptions } from "./table";
+import { cellKey, convertedGrammar, Pyramid, setText } from "./pyramid";
 import type { View } from "./view";
 
 const ANSWER_FILE = "your table";
@@ -29,6 +28,7 @@ export class PracticeView implements View {
   );
 
   private pyramid?: Pyramid<HTMLInputElement>;
+  private rightCells: Table["table"] = [];
 
   constructor(
     private readonly store: Store,
@@ -53,10 +53,11 @@ export class PracticeView implements View {
     const grammar = work.tableInCnf ? "the grammar in CNF" : "the grammar";
     this.hint.textContent = `Fill in the table for ${grammar}, from the bottom row up. Type A,C or AC for a set, and - for ∅.`;
     this.lane.start(async (run) => {
-      const { tokens } = await readableTable<Table>(run, work, tableOptions(work));
-      if (tokens.length === 0) throw new Error("The empty word has no table. Choose another input.");
-      this.pyramid = new Pyramid(tokens, (span) => this.makeCell(span));
-      this.picture.replaceChildren(this.pyramid.root);
+      const table = await readableTable<Table>(run, work, tableOptions(work));
+      if (table.tokens.length === 0) throw new Error("The empty word has no table. Choose another input.");
+      this.rightCells = table.table;
+      this.pyramid = new Pyramid(table.tokens, (span) => this.makeCell(span));
+      this.picture.replaceChildren(convertedGrammar(table), this.pyramid.root);
     }, failureIn(this.picture));
   }
 
@@ -90,10 +91,13 @@ export class PracticeView implements View {
     this.result.replaceChildren();
   }
 
-  /** As a student would type it, with the top cell last. */
+  /** With the top cell last. A blank cell is filled in rightly, so that it takes no blame for the cells above it. */
   private answerFile(pyramid: Pyramid<HTMLInputElement>): string {
-    const cellText = ({ span, control }: { span: Span; control: HTMLInputElement }) =>
-      `{${control.value.replace(/[{}"“”]/g, "")}}${span.end === pyramid.tokens.length ? "\n" : "\t"}`;
+    const cellText = ({ span, control }: { span: Span; control: HTMLInputElement }) => {
+      const right = this.rightCells[span.end - span.start - 1]?.[span.start] ?? [];
+      const symbols = control.value.trim() || right.join(", ");
+      return `{${symbols.replace(/[{}"“”]/g, "")}}${span.end === pyramid.tokens.length ? "\n" : "\t"}`;
+    };
     return [...pyramid.cells.values()].map(cellText).join("");
   }
 

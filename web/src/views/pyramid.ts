@@ -1,6 +1,6 @@
 // The CYK triangle as a grid of controls, with its axes.
 import { div, element } from "../dom";
-import type { Span } from "../engine/protocol";
+import type { Span, Table } from "../engine/protocol";
 
 /** "length,start", as `cyk table --cell` counts. */
 export function cellKey({ start, end }: Span): string {
@@ -9,6 +9,13 @@ export function cellKey({ start, end }: Span): string {
 
 export function setText(symbols: string[]): string {
   return symbols.length > 0 ? `{${symbols.join(", ")}}` : "∅";
+}
+
+/** The rules that a table follows, if they are not those in the editor. */
+export function convertedGrammar({ grammar }: Table): HTMLElement | string {
+  if (grammar === undefined) return "";
+  const rules = element("pre", { tabIndex: 0 }, grammar);
+  return element("details", { className: "converted", open: true }, element("summary", {}, "The grammar in CNF"), rules);
 }
 
 function place(item: HTMLElement, row: number, column: number, width = 2): HTMLElement {

@@ -85,6 +85,7 @@ export class QuestionsView implements View {
   }
 
   show(): void {
+    this.leave();
     this.properties.ask(onGrammar(this.store.work, "info", { conflicts: CONFLICTS }));
     this.listSentences(false);
   }

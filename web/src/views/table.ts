@@ -1,18 +1,14 @@
 // The CYK table: filled split by split, or whole, with the reasons for a chosen cell.
 import { button, div, element, failureIn, labelled, report, setAvailable } from "../dom";
-import { asSentence, html, onInput, type Options, readableTable } from "../engine/commands";
+import { asSentence, html, onInput, readableTable, tableOptions } from "../engine/commands";
 import type { Lane, Run } from "../engine/lane";
 import type { CellWork, ExplainedTable, Span } from "../engine/protocol";
 import { currentInput, type Store, type Work } from "../work";
-import { cellKey, Pyramid, setText } from "./pyramid";
+import { cellKey, convertedGrammar, Pyramid, setText } from "./pyramid";
 import { describeStep, listSteps, sourcesOf, type Step } from "./steps";
 import type { View } from "./view";
 
 const STEP_MS = 1100;
-
-export function tableOptions(work: Work): Options {
-  return work.tableInCnf ? { cnf: true, order: work.order } : {};
-}
 
 export class TableView implements View {
   private readonly backButton = button("Back", () => this.seek(this.position - 1));
@@ -41,7 +37,8 @@ export class TableView implements View {
   private readonly picture = div("picture");
   private readonly verdict = element("p", { className: "verdict" });
   private readonly detail = element("div", { className: "detail", ariaLive: "polite" });
-  readonly root = div("table-view", this.controls, this.picture, this.verdict, this.detail);
+  private readonly converted = div("");
+  readonly root = div("table-view", this.controls, this.converted, this.picture, this.verdict, this.detail);
 
   private table?: ExplainedTable;
   private pyramid?: Pyramid<HTMLButtonElement>;
@@ -62,6 +59,7 @@ export class TableView implements View {
 
   show(): void {
     const { work } = this.store;
+    this.pause();
     this.inCnf.checked = work.tableInCnf;
     // Until the new table is here, the old one stays in sight but does not react.
     this.table = undefined;
@@ -86,7 +84,7 @@ export class TableView implements View {
   private clear(): void {
     this.pyramid = undefined;
     this.controls.hidden = !this.store.work.tableInCnf;
-    for (const part of [this.picture, this.verdict]) part.replaceChildren();
+    for (const part of [this.converted, this.picture, this.verdict]) part.replaceChildren();
   }
 
   private take(table: ExplainedTable): void {
@@ -96,6 +94,7 @@ export class TableView implements View {
     this.slider.max = String(this.steps.length);
     this.chosen = table.cells.at(-1);
     this.controls.hidden = false;
+    this.converted.replaceChildren(convertedGrammar(table));
     if (this.pyramid?.tokens.length === table.tokens.length) {
       this.pyramid.setTokens(table.tokens);
     } else {

@@ -1,9 +1,9 @@
 // The trees of the chosen input, a page each, and its split by the pumping lemma.
 import { button, div, element, failureIn, labelled, options, report, setAvailable } from "../dom";
-import { html, json, onInput } from "../engine/commands";
+import { derivationOptions, html, json, onInput, treeOptions } from "../engine/commands";
 import { Lane, type Run } from "../engine/lane";
 import type { Pumping } from "../engine/protocol";
-import { currentInput, type Store, type Work } from "../work";
+import { currentInput, DERIVATIONS, grammarOf, type Store, type Work } from "../work";
 import type { View } from "./view";
 
 const MAX_COPIES = 6;
@@ -40,14 +40,17 @@ function pumpControls(pumping: Pumping): HTMLElement {
 }
 
 export class TreesView implements View {
-  private readonly previous = button("Previous", () => this.turnTo(this.index - 1));
-  private readonly next = button("Next", () => this.turnTo(this.index + 1));
+  private readonly previous = button("Previous", () => this.turnBy(-1));
+  private readonly next = button("Next", () => this.turnBy(1));
   private readonly counter = element("span", { className: "counter wide", ariaLive: "polite" });
-  private readonly besideCnf = element("input", { type: "checkbox", onchange: () => this.turnTo(this.index) });
-  private readonly derivation = element(
+  private readonly besideCnf: HTMLInputElement = element("input", {
+    type: "checkbox",
+    onchange: () => this.store.update({ besideCnf: this.besideCnf.checked }),
+  });
+  private readonly derivation: HTMLSelectElement = element(
     "select",
-    { onchange: () => this.turnTo(this.index) },
-    ...options({ left: "leftmost", right: "rightmost", "": "none" }),
+    { onchange: () => this.store.update({ derivation: this.derivation.value }) },
+    ...options(DERIVATIONS),
   );
   private readonly controls = div(
     "controls",
@@ -78,7 +81,8 @@ export class TreesView implements View {
   private readonly forestLane = new Lane();
   /** Decimal digits or "infinite", once it is known. */
   private count?: string;
-  private index = 0;
+  /** The grammar and the input that the count, the pumping and the forest are for. */
+  private subject?: string;
 
   constructor(
     private readonly store: Store,
@@ -86,29 +90,20 @@ export class TreesView implements View {
   ) {}
 
   dependsOn(work: Work): unknown {
-    return [currentInput(work), work.order];
+    return [currentInput(work), treeOptions(work), derivationOptions(work)];
   }
 
   show(): void {
-    this.count = undefined;
-    this.turnTo(0);
-    this.showPumping();
-    this.showForest();
-  }
-
-  leave(): void {
-    this.pumpLane.stop();
-    this.forestLane.stop();
-  }
-
-  private hasTree(index: number): boolean {
-    if (index <= 0) return index === 0;
-    return this.count === "infinite" || BigInt(index) < BigInt(this.count ?? 0);
-  }
-
-  private turnTo(index: number): void {
-    if (!this.hasTree(index)) return;
-    this.index = index;
+    const { work } = this.store;
+    this.besideCnf.checked = work.besideCnf;
+    this.derivation.value = work.derivation;
+    const subject = grammarOf(work) + currentInput(work);
+    if (this.subject !== subject) {
+      this.subject = subject;
+      this.count = undefined;
+      this.showPumping();
+      this.showForest();
+    }
     this.lane.start(
       (run) => this.drawTree(run),
       (error) => {
@@ -118,22 +113,38 @@ export class TreesView implements View {
     );
   }
 
+  leave(): void {
+    this.subject = undefined;
+    this.pumpLane.stop();
+    this.forestLane.stop();
+  }
+
+  private hasTree(index: number): boolean {
+    return index >= 0 && (this.count === "infinite" || BigInt(index) < BigInt(this.count ?? 0));
+  }
+
+  private turnBy(pages: number): void {
+    const tree = this.store.work.tree + pages;
+    if (this.hasTree(tree)) this.store.update({ tree });
+  }
+
   private async drawTree(run: Run): Promise<void> {
     const { work } = this.store;
     this.count ??= (await json<{ count: string }>(run, onInput(work, "count", {}))).count;
+    // A link may name a tree that there is not.
+    if (work.tree > 0 && !this.hasTree(work.tree)) return this.store.update({ tree: 0 });
     this.paintPager();
-    const cnf = this.besideCnf.checked;
-    const derivation = this.derivation.value || undefined;
-    const request = onInput(work, "parse", { skip: this.index, draw: true, derivation, cnf, order: cnf && work.order });
+    const request = onInput(work, "parse", { ...treeOptions(work), ...derivationOptions(work) });
     this.tree.replaceChildren(report(await html(run, request)));
   }
 
   private paintPager(): void {
     const { count = "0" } = this;
+    const { tree } = this.store.work;
     const total = count === "infinite" ? "infinitely many" : BigInt(count).toLocaleString("en");
-    this.counter.textContent = count === "0" ? "No tree" : `Tree ${this.index + 1} of ${total}`;
-    setAvailable(this.previous, this.index > 0);
-    setAvailable(this.next, this.hasTree(this.index + 1));
+    this.counter.textContent = count === "0" ? "No tree" : `Tree ${tree + 1} of ${total}`;
+    setAvailable(this.previous, this.hasTree(tree - 1));
+    setAvailable(this.next, this.hasTree(tree + 1));
   }
 
   private showPumping(): void {

@@ -6,6 +6,6 @@ export interface View {
   /** Beside the grammar. `show` is called again whenever this changes. */
   dependsOn(work: Work): unknown;
   show(): void;
-  /** Stops what should not go on once the view is out of date or out of sight. */
+  /** Stops what should not go on once the view is out of sight. */
   leave?(): void;
 }

@@ -1,0 +1,50 @@
+#include "teaching/cnf_advice.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "teaching/show.h"
+
+namespace cyk {
+
+bool has_hidden_symbol(const Grammar& grammar, RuleId rule) {
+  return std::ranges::any_of(grammar.rule(rule).body, [&](SymbolId symbol) { return grammar.symbol(symbol).hidden; });
+}
+
+Text show_written_rule(const Grammar& grammar, RuleId rule) {
+  std::vector<Text> body;
+  for (const SymbolId symbol : grammar.rule(rule).body)
+    body.push_back(grammar.symbol(symbol).hidden ? Text(kPartOfRule, Style::prose) : show_symbol(grammar, symbol));
+  return show_symbol(grammar, grammar.rule(rule).head) + " → " + (body.empty() ? "ε" : join(body, " "));
+}
+
+std::vector<RuleId> rules_outside_cnf(const Grammar& grammar) {
+  std::vector<RuleId> outside;
+  const auto is_start = [&](SymbolId symbol) { return symbol == grammar.start(); };
+  bool start_recurs = false;
+  for (const RuleId id : grammar.rules())
+    start_recurs = start_recurs || std::ranges::any_of(grammar.rule(id).body, is_start);
+  for (const RuleId id : grammar.rules()) {
+    const Rule rule = grammar.rule(id);
+    const auto terminals =
+        std::ranges::count_if(rule.body, [&](SymbolId symbol) { return grammar.is_terminal(symbol); });
+    const bool fits = rule.body.empty() ? is_start(rule.head) && !start_recurs : rule.body.size() + terminals == 2;
+    if (!grammar.symbol(rule.head).hidden && (!fits || has_hidden_symbol(grammar, id))) outside.push_back(id);
+  }
+  return outside;
+}
+
+Text cnf_advice(const Grammar& grammar) {
+  constexpr std::size_t kMostRulesNamed = 6;
+  const std::vector<RuleId> outside = rules_outside_cnf(grammar);
+  if (outside.empty()) return {};
+  std::vector<Text> named;
+  for (std::size_t i = 0; i < std::min(outside.size(), kMostRulesNamed); ++i) {
+    named.push_back(show_written_rule(grammar, outside[i]));
+  }
+  if (outside.size() > named.size()) named.emplace_back(plural(outside.size() - named.size(), "more rule"));
+  return "is not in CNF, because of " + join_in_words(named, "and") + ". The table uses it as written; " +
+         code("--cnf") + " converts it first";
+}
+
+}  // namespace cyk
