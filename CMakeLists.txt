@@ -20,6 +20,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # g++ 12 warns falsely about std::string in C++20.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
+# clang warns about libstdc++ 12's own use of a deprecated function in std::stable_sort.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>")
 if(CYK_UNITY)
   # It also does about std::variant once a whole folder is inlined, and takes each source for a header.
   add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-subobject-linkage>")

@@ -1,0 +1,40 @@
+// Any bytes, as each kind of file that we read.
+#include "formats/formats.h"
+#include "fuzz/targets.h"
+#include "parser/parser.h"
+
+namespace cyk::test {
+namespace {
+
+Host host_with_file(std::string_view bytes) { return {.files = {{"file", FileText(std::string(bytes))}}}; }
+
+}  // namespace
+
+// Before a NUL is the grammar. After it is the input, which is also BitPar's lexicon.
+void fuzz_grammar(Format format, std::string_view bytes) {
+  const std::string_view text = bytes.substr(0, bytes.find('\0'));
+  const std::string input(bytes.substr(std::min(bytes.size(), text.size() + 1)));
+  ReadOptions options{.format = format, .lexicon = Source{"lexicon", input}};
+  const auto parser = std::make_shared<const Parser>(read_grammar({"grammar", text}, options).grammar);
+  run_briefly("parse", {{"", input}}, {.parser = parser});
+
+  options = {.format = printing_format(parser->grammar())};
+  const std::string printed = write_grammar(parser->grammar(), *options.format);
+  try {
+    read_grammar({"printed", printed}, options);
+  } catch (const Error& error) {
+    require(error.fault() == Fault::limit, "a printed grammar does not load: " + describe(error.diagnostic()));
+  }
+}
+
+void fuzz_treebank(std::string_view bytes) {
+  run_briefly("eval", {{"", "file"}, {"", "file"}}, host_with_file(bytes));
+  run_briefly("induce", {{"", "file"}}, host_with_file(bytes));
+}
+
+void fuzz_table(std::string_view bytes) {
+  const std::string grammar = "S -> AB | BC, A -> BA | a, B -> CC | b, C -> AB | a";
+  run_briefly("table", {{"expression", grammar}, {"", "baa"}, {"check", "file"}}, host_with_file(bytes));
+}
+
+}  // namespace cyk::test
