@@ -244,6 +244,13 @@ WORKLOADS = [
         lambda f, n: ["find", f.write("sums.txt", SUMS), "--file", f.write("text", "n+n, (n) " * (n // 7))],
         lambda n: 20 * n,
     ),
+    Workload(
+        "table, as text",
+        8000,
+        "cells",
+        lambda f, n: ["table", *f.on_dense(round((2 * n) ** 0.5)), "--output", "/dev/stdout"],
+        lambda n: 500 * n,
+    ),
     Workload("table --json", 100, "tokens", lambda f, n: ["table", *f.on_dense(n), "--json"], lambda n: 20 * n * n),
     *map(_explanation, ["text", "markdown", "html", "latex"]),
     _weighted("parse", passes=1),

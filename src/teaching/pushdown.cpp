@@ -23,12 +23,6 @@ std::vector<SymbolId> automaton_alphabet(const Grammar& gnf, bool terminals) {
   return symbols;
 }
 
-void write_symbol_names(const Grammar& gnf, std::span<const SymbolId> symbols, JsonWriter& json) {
-  json.begin_array();
-  for (const SymbolId symbol : symbols) json.value(gnf.name(symbol));
-  json.end_array();
-}
-
 }  // namespace
 
 std::vector<Configuration> accepting_run(const Grammar& gnf, const Tree& tree, Budget& budget) {
@@ -63,8 +57,8 @@ Document show_automaton(const Grammar& gnf) {
     moves.rows.push_back({Text(std::to_string(id.value + 1)), show_symbols(gnf, read_by(rule)),
                           show_symbol(gnf, rule.head), show_symbols(gnf, pushed_by(rule))});
   }
-  if (moves.rows.empty()) return document.paragraph("It has no moves: the language is empty.");
-  return document.add(std::move(moves));
+  moves.rows.empty() ? document.paragraph("It has no moves: the language is empty.") : document.add(std::move(moves));
+  return document;
 }
 
 Document show_run(const Grammar& gnf, const Input& input, const std::vector<Configuration>& run) {
@@ -77,8 +71,8 @@ Document show_run(const Grammar& gnf, const Input& input, const std::vector<Conf
                           Text(now.next_move.valid() ? std::to_string(now.next_move.value + 1) : "accept")});
   }
   Document document;
-  document.paragraph("An accepting run:");
-  return document.add(std::move(trace));
+  document.paragraph("An accepting run:").add(std::move(trace));
+  return document;
 }
 
 void write_automaton(const Grammar& gnf, JsonWriter& json) {

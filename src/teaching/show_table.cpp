@@ -1,4 +1,3 @@
-// Words and pictures for the CYK table.
 #include "teaching/show_table.h"
 
 #include <fmt/format.h>
@@ -36,6 +35,14 @@ Text reading_guide(Layout layout) {
   return "Cell (length, start) holds the nonterminals that derive that many tokens from that start.";
 }
 
+// In a large grammar the rules that match take far more room than the splits do.
+std::uint64_t bytes_to_explain(const CellWork& work) {
+  constexpr std::uint64_t kBytesPerRule = 200;  // with its share of the sets
+  std::uint64_t rules = work.other_rules.size();
+  for (const CellWork::Split& split : work.splits) rules += split.rules.size();
+  return rules * kBytesPerRule;
+}
+
 }  // namespace
 
 Layout layout_named(std::string_view name) {
@@ -59,7 +66,7 @@ Cell show_cell(const Grammar& grammar, std::span<const SymbolId> symbols) {
   Cell cell(symbols.empty() ? marked("∅", Mark::faint) : Text());
   std::size_t used = 0;
   for (const SymbolId symbol : symbols) {
-    const std::size_t width = display_width(printable(grammar.name(symbol))) + 1;
+    const std::size_t width = display_width(grammar.name(symbol)) + 1;
     if (used > 0) cell.lines.back() += ",";
     if (used > 0 && used + width > kCellLineWidth) {
       cell.lines.emplace_back();
@@ -182,8 +189,7 @@ void TableReport::explain_tokens(Document& document) const {
   document.heading("Spans of 1 token", 2).add(std::move(grid));
 }
 
-void TableReport::explain_cell(CellSpan span, int level, Document& document) const {
-  const CellWork work = table_.work(span);
+void TableReport::explain_cell(CellSpan span, const CellWork& work, int level, Document& document) const {
   const std::vector<SymbolId> symbols = table_.cell(span);
   document.heading("Cell " + cell_name(span, layout_) + ": " + show_word(table_.input(), span.start, span.end), level);
   Grid grid = split_grid(span, work);
@@ -227,10 +233,14 @@ Document TableReport::explained() const {
 Document TableReport::worked() const {
   Document document;
   if (table_.size() > 0) explain_tokens(document.paragraph(reading_guide(layout_)));
+  std::uint64_t bytes = 0;
+  Reservation memory(table_.budget(), bytes, "explaining the table");
   for_each_cell(table_.size(), [&](CellSpan span) {
     if (span.length() == 1) return;
     if (span.start == 0) document.heading("Spans of " + plural(span.length(), "token"), 2);
-    explain_cell(span, 3, document);
+    const CellWork work = table_.work(span);
+    memory.resize(bytes += bytes_to_explain(work));
+    explain_cell(span, work, 3, document);
   });
 
   Triangle whole = triangle();
@@ -272,7 +282,7 @@ Document TableReport::explained(CellSpan span, bool with_triangle) const {
     whole.rows[span.length() - 1][span.start].mark = Mark::highlight;
     document.add(std::move(whole));
   }
-  explain_cell(span, 2, document);
+  explain_cell(span, table_.work(span), 2, document);
   add_trees(span, document);
   return document;
 }

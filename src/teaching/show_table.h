@@ -46,7 +46,7 @@ class TableReport {
   Grid split_grid(CellSpan span, const CellWork& work) const;
   Text describe_use(const RuleUse& use) const;
   void explain_tokens(Document& document) const;
-  void explain_cell(CellSpan span, int level, Document& document) const;
+  void explain_cell(CellSpan span, const CellWork& work, int level, Document& document) const;
   void add_trees(CellSpan span, Document& document) const;
 
   const CykTable& table_;

@@ -180,3 +180,12 @@ def test_a_weighted_cell_shows_its_best_tree(cyk):
     )
     picture = cyk("table", "-e", grammar, "a", "--cell", "1,1", "--format", "html").stdout
     assert "Parse tree: (S (E ε) (Better a) (E ε))" in picture
+
+
+def test_the_rules_in_an_explanation_count_against_the_memory(cyk):
+    names = "SABCDEFGHIJK"
+    bodies = " | ".join(f"{left} {right}" for left in names for right in names)
+    words = ["table", "-e", "; ".join(f"{head} -> {bodies} | a" for head in names), "a" * 12, "--max-memory", "20M"]
+    assert cyk(*words).returncode == 0
+    done = cyk(*words, "--explain")
+    assert (done.returncode, "explaining the table needs" in done.stderr) == (3, True)

@@ -1,4 +1,3 @@
-// The JSON fields of `cyk table`.
 #include "commands/output/table_json.h"
 
 #include "teaching/cnf_advice.h"
@@ -7,12 +6,6 @@
 
 namespace cyk {
 namespace {
-
-void write_cell_symbols(const Grammar& grammar, const std::vector<SymbolId>& symbols, JsonWriter& json) {
-  json.begin_array();
-  for (const SymbolId symbol : symbols) json.value(grammar.name(symbol));
-  json.end_array();
-}
 
 void write_cell_place(CellSpan span, Layout layout, JsonWriter& json) {
   const auto [row, column] = coordinates_of(span, layout);
@@ -43,8 +36,8 @@ void write_table_rows(Position tokens, JsonWriter& json, TextSink& out, WriteCel
 void write_split(const CykTable& table, CellSpan span, const CellWork::Split& split, JsonWriter& json) {
   const Grammar& grammar = table.grammar();
   json.begin_object().field("at", split.at);
-  write_cell_symbols(grammar, table.cell({span.start, split.at}), json.key("left"));
-  write_cell_symbols(grammar, table.cell({split.at, span.end}), json.key("right"));
+  write_symbol_names(grammar, table.cell({span.start, split.at}), json.key("left"));
+  write_symbol_names(grammar, table.cell({split.at, span.end}), json.key("right"));
   json.key("rules").begin_array();
   for (const RuleId id : split.rules) {
     const Rule rule = grammar.rule(id);
@@ -58,7 +51,7 @@ void write_cell_work(const CykTable& table, CellSpan span, Layout layout, JsonWr
   const Grammar& grammar = table.grammar();
   const CellWork work = table.work(span);
   write_cell_place(span, layout, json.begin_object());
-  write_cell_symbols(grammar, table.cell(span), json.key("symbols"));
+  write_symbol_names(grammar, table.cell(span), json.key("symbols"));
   json.key("splits").begin_array();
   for (const CellWork::Split& split : work.splits) write_split(table, span, split, json);
   json.end_array().key("other_rules").begin_array();
@@ -81,7 +74,7 @@ void write_table(const CykTable& table, JsonWriter& json, TextSink& out) {
   for (Position i = 0; i < table.size(); ++i) json.value(table.input().token(i));
   json.end_array();
   write_table_rows(table.size(), json.key("table"), out,
-                   [&](CellSpan span) { write_cell_symbols(table.grammar(), table.cell(span), json); });
+                   [&](CellSpan span) { write_symbol_names(table.grammar(), table.cell(span), json); });
   if (!viterbi) return;
   write_table_rows(table.size(), json.key("log_probs"), out, [&](CellSpan span) {
     json.begin_array();
@@ -120,8 +113,8 @@ void write_marking(const Grammar& grammar, const StudentTable& student, const Ma
   json.field("correct", marking.all_right()).field("reading", student.reading).key("wrong_cells").begin_array();
   for (const WrongCell& wrong : marking.cells) {
     write_cell_place(wrong.span, layout, json.begin_object());
-    write_cell_symbols(grammar, student.cells[wrong.span], json.key("given"));
-    write_cell_symbols(grammar, wrong.expected, json.key("expected"));
+    write_symbol_names(grammar, student.cells[wrong.span], json.key("given"));
+    write_symbol_names(grammar, wrong.expected, json.key("expected"));
     json.field("mistake", mistake_name(wrong.mistake)).field("explanation", wrong.explanation.plain()).end_object();
   }
   json.end_array().key("verdict_mistake");
