@@ -13,8 +13,8 @@ void write_scores(const BracketCounts& counts, JsonWriter& json) {
   json.field("gold_brackets", counts.gold_brackets).field("test_brackets", counts.test_brackets);
 }
 
-std::vector<Cell> row_of_scores(std::string name, const BracketCounts& counts) {
-  std::vector<Cell> row{Text(std::move(name)), Text(std::to_string(counts.sentences))};
+std::vector<Cell> row_of_scores(const std::string& name, const BracketCounts& counts) {
+  std::vector<Cell> row{Text(name), Text(std::to_string(counts.sentences))};
   for (const double score :
        {counts.precision(), counts.recall(), counts.f1(), counts.exact_match(), counts.tagging_accuracy()}) {
     row.emplace_back(fmt::format("{:.2f}", score));
