@@ -21,10 +21,18 @@ const Planner& Parser::planner() const {
   return planner_.get([&] { return Planner(form(), alphabet(), engine_); });
 }
 
+const PrecedenceParser& Parser::precedence(Budget& budget) const {
+  return precedence_.get([&] { return PrecedenceParser(alphabet(), budget); });
+}
+
 Verdict Parser::check(const Input& input, Budget& budget) const { return planner().check(input, budget); }
 
 std::unique_ptr<Chart> Parser::chart(const Input& input, Budget& budget) const {
   return planner().chart(input, budget);
+}
+
+std::unique_ptr<TableChart> Parser::table(const Input& input, Budget& budget) const {
+  return planner().table(input, budget);
 }
 
 Counted Parser::count(const Input& input, Budget& budget) const { return planner().count(input, budget); }

@@ -149,10 +149,6 @@ std::unique_ptr<TableChart> Planner::fill_table(const Input& input, Budget& budg
   return cyk_.chart(input, budget);
 }
 
-std::unique_ptr<TableChart> Parser::table(const Input& input, Budget& budget) const {
-  return planner().table(input, budget);
-}
-
 Counted Planner::count(const Input& input, Budget& budget) const {
   if (!is_too_short_for_earley(input, budget)) {
     const auto run = [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {

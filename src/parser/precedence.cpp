@@ -211,8 +211,4 @@ Parse parse_by_precedence(const PrecedenceParser& parser, const Input& input, Bu
   return parse;
 }
 
-const PrecedenceParser& Parser::precedence(Budget& budget) const {
-  return precedence_.get([&] { return PrecedenceParser(alphabet(), budget); });
-}
-
 }  // namespace cyk

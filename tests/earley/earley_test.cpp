@@ -351,6 +351,15 @@ TEST(Earley, CountsLocalAmbiguityInLittleMemory) {
             "1" + std::string(20000, '0'));
 }
 
+TEST(Earley, CountsALongRunOfSharedSpaceInLinearWork) {
+  const Engines engines("S -> V C V ; C -> W , W ; V -> A ; A -> x E ; E -> W ] W ; W -> | W _");
+  Word word = repeated({"_"}, 20000, {"x", "]"});
+  word.insert(word.end(), {",", "x", "]"});
+  Budget budget;
+  const auto is_weary = [&](Position, std::uint64_t work) { return work > 100 * word.size(); };
+  EXPECT_EQ(engines.earley.count(Input(engines.alphabet, word), budget, is_weary)->second.to_string(), "20001");
+}
+
 TEST(Earley, CheckFreesWhatIsClosed) {
   const Engines engines("L -> | L S ; S -> a S c | b S d | x");
   std::mt19937 random(5);

@@ -38,12 +38,13 @@ std::size_t Derivations::bytes() const {
          positions_.size() * sizeof(Position);
 }
 
-void Derivations::trim() {
-  if (graph_bytes_ <= kMostGraphBytesAfterTrim) return;
+bool Derivations::trim() {
+  if (graph_bytes_ <= kMostGraphBytesAfterTrim) return false;
   for (const Graph& graph : graphs_) graph_of_[graph.transition] = {};
   graphs_.clear();
   graph_bytes_ = 0;
   forget_origins(0);
+  return true;
 }
 
 void Derivations::forget_origins(Position floor) {

@@ -66,8 +66,9 @@ class Derivations {
   // For an unanchored automaton: where the sentences begin that end at `end`, descending.
   std::vector<Position> sentence_origins(Position end);
 
-  // Frees the ways, if they have outgrown the processor's caches.
-  void trim();
+  // Frees the ways, if they have outgrown the processor's caches, and says whether it did. Ancestors must then be asked
+  // about again.
+  bool trim();
   // Counts work towards giving up, in ways followed.
   void spend(std::size_t work);
 

@@ -135,7 +135,7 @@ class Walk {
   std::size_t bytes() const {
     return (closed_.rules.size() + open_.rules.size()) * sizeof(RuleId) + bytes_of(frames_) + bytes_of(first_stride_) +
            bytes_of(strides_) + bytes_of(stride_rules_) + bytes_of(stride_frames_) + bytes_of(plan_.frames) +
-           bytes_of(plan_.opened);
+           bytes_of(plan_.opened) + known_trees_.bytes();
   }
 
   void make_room(RuleStack& stack, std::size_t more) {
@@ -154,10 +154,21 @@ class Walk {
   }
 
   void hand_over(std::span<const Completion> candidates) {
+    const Phrase& phrase = handover_.shortest_phrase(position_, candidates);
+    const Position phrase_start = position_ - phrase.length();
+    // Until there are several trees, it matters whether the node could be longer.
+    if (const std::vector<RuleId>* known = several_ ? known_trees_.find(phrase) : nullptr) {
+      close(*known);
+      position_ = phrase_start;
+      return;
+    }
     position_ = handover_.take_shortest(position_, candidates);
-    close(first_tree_of(handover_.forest()));
+    std::vector<RuleId> rules = first_tree_of(handover_.forest());
+    close(rules);
     several_ = several_ || handover_.has_longer(candidates);
-    derivations_.trim();
+    if (const std::size_t size = bytes_of(rules); position_ == phrase_start)
+      known_trees_.add(phrase, std::move(rules), size);
+    trim();
   }
 
   std::vector<RuleId> first_tree_of(const Chart& forest) {
@@ -181,7 +192,7 @@ class Walk {
 
   const Stride& plan_stride(Frame item) {
     if (strides_.size() + stride_rules_.size() / 16 > kMostStrides) forget_strides();
-    derivations_.trim();
+    trim();
     derivations_.list_ways(position_, derivations_.target_of_item(item.rule, item.context), ways_);
     if (ways_.size() == 1) {
       descend(ways_.front().child);
@@ -194,6 +205,11 @@ class Walk {
     const Stride& stride = finish_stride({item.rule, item.context, first_stride_[transition]});
     first_stride_[transition] = StrideId(strides_.size() - 1);
     return stride;
+  }
+
+  // A stride that hands a node over relies on the ways that were unfolded for it.
+  void trim() {
+    if (derivations_.trim() && !stride_subtrees_.empty()) forget_strides();
   }
 
   void forget_strides() {
@@ -308,6 +324,7 @@ class Walk {
   Derivations derivations_;
   Handover handover_;
   Rivals rivals_;
+  PhraseCache<std::vector<RuleId>> known_trees_;
   std::map<SymbolId, std::vector<RuleId>> empty_trees_;
 
   IndexVector<TransitionId, StrideId> first_stride_;

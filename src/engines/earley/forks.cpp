@@ -32,8 +32,7 @@ std::span<const Descent> Forks::from_root(Node root) {
 }
 
 Range Forks::plan(OpenItem item, Position position) {
-  if (cache_bytes() > kMostForkBytes) forget();
-  derivations_.trim();
+  trim();
   derivations_.list_ways(position, derivations_.target_of_item(item.rule, item.context), ways_);
   tops_.clear();
   for (const Way& way : ways_) tops_.push_back(way.child);
@@ -43,7 +42,13 @@ Range Forks::plan(OpenItem item, Position position) {
   return found;
 }
 
+// A descent that hands a node over relies on the ways that were unfolded for it.
+void Forks::trim() {
+  if ((derivations_.trim() && has_handovers_) || cache_bytes() > kMostForkBytes) forget();
+}
+
 void Forks::forget() {
+  has_handovers_ = false;
   for (const Fork& fork : forks_) first_fork_[fork.transition] = {};
   forks_.clear();
   descents_.clear();
@@ -85,6 +90,7 @@ bool Forks::follow_branches(Position position, bool hands_over) {
         continue;
       }
       ++handovers;
+      has_handovers_ = true;
     }
     if (descents_.size() == full_size || handovers > kMostHandoversInFork) return false;
     budget_.require(2 * (opened_.size() + trail_.size()) * sizeof(OpenItem), "counting the trees");

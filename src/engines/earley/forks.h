@@ -58,6 +58,9 @@ class Forks {
   }
   std::size_t bytes() const { return bytes_of(first_fork_) + cache_bytes(); }
 
+  // Frees what it can, if it has grown large. No descent may be in use.
+  void trim();
+
   // Both are valid until the next call.
   std::span<const Descent> from_root(Node root);
   std::span<const Descent> from(OpenItem item, Position position) {
@@ -99,6 +102,7 @@ class Forks {
   Derivations& derivations_;
   Budget& budget_;
   std::optional<Rivals> rivals_;
+  bool has_handovers_ = false;
   Obstacle obstacle_ = Obstacle::none;
   std::map<SymbolId, Count> empty_trees_;
   IndexVector<TransitionId, ForkId> first_fork_;

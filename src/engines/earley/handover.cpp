@@ -11,13 +11,17 @@ namespace cyk::earley {
 namespace {
 
 constexpr double kAnyWork = std::numeric_limits<double>::infinity();
-// Setting up even the smallest table costs this, and a unit for each symbol.
-constexpr double kWorkOfEmptyTable = 1500;
+// Setting up even the smallest table costs this, and a little for each symbol.
+constexpr double kWorkOfEmptyTable = 200;
+constexpr double kWorkPerSymbol = 0.125;
+// The table of so short a stretch has a word to a row, and costs little more.
+constexpr Position kShortStretch = 63;
 constexpr std::size_t kFewestWaysOfDenseNode = 6;
 constexpr double kWorkPerCubedWay = 4;
 
 double work_of_table(const BinaryForm& form, Position length) {
-  return kWorkOfEmptyTable + static_cast<double>(form.symbol_count()) + table_work(form, length);
+  return kWorkOfEmptyTable + (length > kShortStretch ? table_work(form, length) : 0) +
+         kWorkPerSymbol * static_cast<double>(form.symbol_count());
 }
 
 }  // namespace
@@ -45,6 +49,15 @@ std::optional<Position> Handover::latest_start(Position end, Position floor, std
     }
   }
   return std::nullopt;
+}
+
+const Phrase& Handover::shortest_phrase(Position end, std::span<const Completion> candidates) {
+  phrase_.codes.clear();
+  if (const std::optional<Position> start = latest_start(end, end - std::min(end, kShortStretch), candidates)) {
+    phrase_.codes += static_cast<char32_t>(candidates.front().symbol.value);
+    for (Position i = *start; i < end; ++i) phrase_.codes += static_cast<char32_t>(letter_at(i).value);
+  }
+  return phrase_;
 }
 
 // The longer nodes may have a far larger forest, so it looks back no further than it must.
@@ -86,9 +99,7 @@ bool Handover::search_table(Position floor, std::span<const Completion> candidat
 void Handover::fill_table(Position start) {
   std::vector<Letter> letters;
   letters.reserve(node_.end - start);
-  for (Position position = start; position < node_.end; ++position) {
-    letters.push_back(automaton_.transitions()[automaton_.path()[position]].letter);
-  }
+  for (Position position = start; position < node_.end; ++position) letters.push_back(letter_at(position));
   table_.reset();
   stretch_.emplace(automaton_.stepper().grammar().alphabet(), Source(), std::vector<Extent>(), std::move(letters));
   table_ = tables_.chart(*stretch_, budget_);

@@ -11,6 +11,7 @@
 
 #include "engines/cyk/cyk_engine.h"
 #include "engines/earley/derivations.h"
+#include "engines/earley/phrase_cache.h"
 #include "semiring/count.h"
 
 namespace cyk::earley {
@@ -21,6 +22,10 @@ class Handover {
 
   // Whether a table would be quicker than choosing among that many ways at each split of the node.
   bool is_dense(Position end, Completion node, std::size_t ways);
+
+  // The shortest node that the candidates might stand for. If it derives its letters, `take_shortest` takes it. Valid
+  // until the next call.
+  const Phrase& shortest_phrase(Position end, std::span<const Completion> candidates);
 
   // Turns to the shortest node that the candidates stand for, and returns its start. They share a symbol, and are
   // sorted.
@@ -36,12 +41,14 @@ class Handover {
   bool search_path(Position floor, std::span<const Completion> candidates, double most_work);
   bool search_table(Position floor, std::span<const Completion> candidates);
   void fill_table(Position start);
+  Letter letter_at(Position position) const { return automaton_.transitions()[automaton_.path()[position]].letter; }
 
   Automaton& automaton_;
   Derivations& derivations_;
   const BinaryForm& form_;
   Budget& budget_;
   CykEngine tables_;
+  Phrase phrase_;
   Node node_;
   bool has_longer_ = false;  // unless there is a table
   std::optional<Subforest> subforest_;

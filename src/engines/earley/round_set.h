@@ -1,6 +1,7 @@
 // A set that is emptied in constant time, and lists its members in the order they came. A member has a `hash()`.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -12,15 +13,20 @@ class RoundSet {
  public:
   void clear() {
     members_.clear();
-    ++round_;
+    if (++round_ != 0) return;
+    std::ranges::fill(slots_, Slot());
+    round_ = 1;
   }
 
-  [[gnu::always_inline]] void insert(T member) {
+  // Returns its place in that order.
+  [[gnu::always_inline]] std::size_t insert(T member) {
     Slot& slot = slot_for(member);
-    if (slot.round == round_) return;
-    slot = {member, round_};
+    if (slot.round == round_) return slot.place;
+    const auto place = static_cast<std::uint32_t>(members_.size());
+    slot = {member, round_, place};
     members_.push_back(member);
     if (members_.size() * 4 > mask_) grow();
+    return place;
   }
 
   std::size_t size() const { return members_.size(); }
@@ -31,7 +37,8 @@ class RoundSet {
  private:
   struct Slot {
     T member;
-    std::uint64_t round = 0;
+    std::uint32_t round = 0;
+    std::uint32_t place = 0;
   };
 
   Slot& slot_for(T member) {
@@ -44,13 +51,13 @@ class RoundSet {
   [[gnu::noinline]] void grow() {
     slots_.assign(slots_.size() * 2, {});
     mask_ = slots_.size() - 1;
-    for (const T member : members_) slot_for(member) = {member, round_};
+    for (std::uint32_t i = 0; i < members_.size(); ++i) slot_for(members_[i]) = {members_[i], round_, i};
   }
 
   std::vector<Slot> slots_ = std::vector<Slot>(128);
   std::size_t mask_ = 127;
   std::vector<T> members_;
-  std::uint64_t round_ = 1;
+  std::uint32_t round_ = 1;
 };
 
 }  // namespace cyk::earley
