@@ -30,6 +30,16 @@ class Files:
     def on_sum(self, tokens: int) -> list[str]:
         return [self.write("sums.txt", SUMS), "--file", self.write("sum", self.sum(tokens))]
 
+    def on_list(self, tokens: int) -> list[str]:
+        return [self.write("list.txt", "L -> n , L | n\n"), "--file", self.write("list", "n," * (tokens // 2) + "n")]
+
+    def on_statements(self, tokens: int) -> list[str]:
+        """Each holds an ambiguous expression."""
+        chance = self.random
+        statements = ("n" + "".join(chance.choices(["+n", "*n"], k=chance.randrange(9))) for _ in range(tokens // 10))
+        grammar = self.write("statements.txt", "P -> P E . | ε\nE -> E + E | E * E | n\n")
+        return [grammar, "--file", self.write("statements", ".".join(statements) + ".")]
+
     def on_dense(self, tokens: int) -> list[str]:
         word = "".join(self.random.choices("ab", k=tokens))
         return [self.write("dense.txt", DENSE), "--file", self.write("word", word)]
@@ -215,6 +225,8 @@ WORKLOADS = [
         lambda n: 500 * n,
     ),
     Workload("parse, sums", 10**5, "tokens", lambda f, n: ["parse", *f.on_sum(n)], lambda n: 30 * n),
+    Workload("parse, right recursion", 10**6, "tokens", lambda f, n: ["parse", *f.on_list(n)], lambda n: 30 * n),
+    Workload("parse, statements", 10**6, "tokens", lambda f, n: ["parse", *f.on_statements(n)], lambda n: 30 * n),
     Workload("parse, JSON", 10**6, "bytes", lambda f, n: ["parse", *f.on_json(n)]),
     Workload("parse --json, JSON", 200_000, "bytes", lambda f, n: ["parse", *f.on_json(n), "--json"]),
     Workload(
@@ -233,6 +245,7 @@ WORKLOADS = [
     ),
     *map(_drawing, ["text", "svg", "dot", "latex", "html"]),
     Workload("count, sums", 10**5, "tokens", lambda f, n: ["count", *f.on_sum(n)], lambda n: 100 * n),
+    Workload("count, statements", 10**5, "tokens", lambda f, n: ["count", *f.on_statements(n)], lambda n: 100 * n),
     # A product of residues for each split, rule and 22 bits of the count, eight a nanosecond.
     Workload(
         "count, dense", 60, "tokens", lambda f, n: ["count", *f.on_dense(n)], lambda n: _splits(n) * 6 * (n / 8) / 8

@@ -40,8 +40,8 @@ std::string unknown_token_hint(const Grammar& grammar, const Input& input) {
 
 // Editors add these unseen, and a grammar over code points sees them.
 std::string invisible_cause_hint(const Parser& parser, std::string_view text, std::size_t error_at, Budget& budget) {
-  const auto accepts = [&](std::string_view part) {
-    return parser.check(Input(parser.alphabet(), part), budget).accepted;
+  const auto accepts = [&](std::string_view shorter) {
+    return parser.check(Input(parser.alphabet(), shorter), budget).accepted;
   };
   const std::string_view unmarked = error_at == 0 ? without_byte_order_mark(text) : text;
   const bool marked = unmarked.size() < text.size();

@@ -1,6 +1,7 @@
 """The choice of engine, long and deep inputs, and find."""
 
 import json
+import math
 import random
 import re
 
@@ -70,10 +71,14 @@ def test_auto_goes_through_many_dense_stretches_where_no_table_fits(cyk):
     assert cyk("check", "-e", grammar, "--max-memory", "200M", stdin=text).returncode == 0
 
 
-def test_a_count_leaves_a_cubic_forest_to_the_table(cyk):
-    words = ["count", "-e", "S -> S P | P\nP -> A A\nA -> A a | a", "a" * 300]
-    assert engine_of(cyk(*words, "--verbose")) == "cyk"
-    assert cyk(*words).stdout == f"{2**298}\n"
+@pytest.mark.parametrize(
+    ("grammar", "engine", "trees"),
+    [("S -> S P | P\nP -> A A\nA -> A a | a", "earley", 2**298), ("S -> SS | a", "cyk", math.comb(598, 299) // 300)],
+    ids=["few states", "dense"],
+)
+def test_auto_counts_a_cubic_forest_with_the_quicker_engine(cyk, grammar, engine, trees):
+    done = cyk("count", "-e", grammar, "a" * 300, "--verbose")
+    assert (done.stdout, engine_of(done)) == (f"{trees}\n", engine)
 
 
 def test_a_second_tree_leaves_a_large_forest_to_the_table(cyk):

@@ -45,7 +45,7 @@ def test_work_goes_on_without_threads_that_cannot_start(cyk, least_megabytes):
     [
         ("check", *CATALAN, "--engine", "cyk"),
         ("check", "-e", "S -> aSb | aSc | ε"),
-        ("count", "-e", "S -> aS | a"),
+        ("count", "-e", "S -> aSb | aS | a"),
         ("parse", "-e", "S -> aS | a"),
         ("score", "-e", "S -> aS [0.5] | a [0.5]"),
         ("table", *CATALAN, "--json"),

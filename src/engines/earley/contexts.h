@@ -6,7 +6,7 @@
 //
 // Two things keep that cheap under a large grammar. Many items that await one symbol are stored once, as a bundle, so
 // narrowing a context to a symbol costs the symbols that it awaits and not its items. And a context that awaits
-// hundreds of symbols is vast: it stands for all its parts, as a position does in the plain method.
+// hundreds of symbols is vast: it is never narrowed, and serves every symbol, as a position does in the plain method.
 #pragma once
 
 #include <array>

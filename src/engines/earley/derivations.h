@@ -50,7 +50,7 @@ class Derivations {
   // What a node that is not empty is, at its end.
   Completion completion_of(Node node);
 
-  // The functions below are for parts of a whole parse. Skipped chains are unfolded from above, so every ancestor
+  // The functions below are for what lies in a whole parse. Skipped chains are unfolded from above, so every ancestor
   // that ends at the same position must have been asked about first.
 
   // In the order that trees prefer, but for splits.

@@ -16,6 +16,7 @@ constexpr std::size_t kMostStrides = 1 << 18;
 // Lists of rules are copied in whole blocks of this many, so each has that much slack after it.
 constexpr std::size_t kCopyBlock = 4;
 constexpr std::size_t kRulesBetweenPolls = 1 << 14;
+constexpr std::size_t kTokensOfFairSample = 1 << 16;
 
 // An item whose right child the walk is in, and how many rules were open when it went in.
 struct Frame {
@@ -145,9 +146,10 @@ class Walk {
     memory_.resize(bytes() + (size - stack.rules.size()) * sizeof(RuleId));
     if (size > stack.rules.capacity()) {
       // The tree is likely to go on as it began, and moving it is dear.
-      const std::uint64_t likely = std::uint64_t{size} * path_.size() / (path_.size() - position_);
-      const std::uint64_t wanted =
-          std::clamp<std::uint64_t>(likely + likely / 4, size + size / 2, std::uint64_t{size} * 16);
+      const std::size_t walked = path_.size() - position_;
+      const std::uint64_t likely = std::uint64_t{size} * path_.size() / walked;
+      std::uint64_t wanted = std::max<std::uint64_t>(likely + likely / 4, size + size / 2);
+      if (walked < kTokensOfFairSample) wanted = std::min(wanted, std::uint64_t{size} * 16);
       reserve_large(stack.rules, std::min(wanted, size + budget_.available() / sizeof(RuleId) / 2));
     }
     stack.rules.resize(size);
