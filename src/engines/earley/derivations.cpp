@@ -94,6 +94,7 @@ Derivations::Graph& Derivations::graph_at(Position position) {
   for (const Consequence& consequence : trace_.consequences) add_arc(consequence, graph.arcs);
   for (const auto& [first, last] : trace_.skipped) graph.arcs.push_back({target_of(last), {.child = first}});
   std::sort(graph.arcs.begin(), graph.arcs.end());
+  std::sort(graph.wide.begin(), graph.wide.end());
   graph_bytes_ += bytes_of(graph.arcs) + bytes_of(graph.wide);
   graph_of_[id] = graphs_.add(std::move(graph));
   return graphs_.back();
@@ -141,10 +142,21 @@ void Derivations::list_ways(Position end, Target target, std::vector<Way>& ways)
     unfold_chains(graph, target);
     copy_arcs();
   }
-  spend(1 + ways.size() + graph.wide.size());
-  if (graph.wide.empty() || target.key >= form_.symbol_count()) return;
+  spend(1 + ways.size());
+  if (!graph.wide.empty() && target.key < form_.symbol_count()) add_wide_ways(graph.wide, target, ways);
+}
 
-  for (const Completion child : graph.wide) {
+void Derivations::add_wide_ways(std::span<const Completion> children, Target target, std::vector<Way>& ways) {
+  // Most symbols of a large grammar are prefix symbols, which have one rule.
+  const std::span<const SymbolId> heads = form_.unit_components().members[ComponentId(target.key)];
+  if (heads.size() == 1 && form_.rules_of(heads.front()).size() == 1) {
+    const SymbolId right = form_.rule(*form_.rules_of(heads.front()).begin()).right;
+    children = std::ranges::equal_range(children, right, {}, &Completion::symbol);
+  }
+  spend(children.size());
+  for (const Completion child : children) {
+    // A context is newer than those of its items.
+    if (child.context <= target.context) continue;
     const std::span<const Item> waiting = stepper_.contexts().items_awaiting(child.context, child.symbol);
     for (const Item& item : std::ranges::equal_range(waiting, target.context, {}, &Item::context)) {
       if (item.rule.value < form_.rule_count() && target_of({form_.rule(item.rule).head, item.context}) == target) {

@@ -84,8 +84,8 @@ class Derivations {
   };
   struct Graph {
     TransitionId transition;
-    std::vector<Arc> arcs;  // sorted
-    std::vector<Completion> wide;
+    std::vector<Arc> arcs;         // sorted
+    std::vector<Completion> wide;  // sorted
   };
   struct Place {
     Position end;
@@ -103,6 +103,7 @@ class Derivations {
   void replay(Position position);
   Graph& graph_at(Position position);
   void add_arc(const Consequence& consequence, std::vector<Arc>& arcs) const;
+  void add_wide_ways(std::span<const Completion> children, Target target, std::vector<Way>& ways);
   void unfold_chains(Graph& graph, Target target);
   void forget_origins(Position floor);
   bool settle(Place place, double last_work = std::numeric_limits<double>::infinity());
