@@ -7,6 +7,7 @@
 #include "bridge.h"
 #include "report/brackets.h"
 #include "report/render.h"
+#include "teaching/show_trees.h"
 
 namespace cyk::v1 {
 
@@ -178,14 +179,12 @@ std::string Tree::to_string() const {
 
 std::string Tree::render(const std::string& format) const {
   return guarded([&] {
-    TreeFigure figure;
+    ShownTree shown;
     const auto enter = [&](const Data::Entry& entry, std::size_t parent) {
-      const bool is_token = entry.is_leaf != 0;
-      figure.nodes.push_back(
-          {{std::string(data_->label(entry)), is_token ? Style::terminal : Style::nonterminal}, parent, is_token});
+      shown.add({.text = data_->label(entry), .is_token = entry.is_leaf != 0, .parent = parent});
     };
     data_->walk(node_, enter, [] {});
-    return cyk::render(Document().add(Figure{std::move(figure)}), output_format_named(format));
+    return cyk::render(Document().add(Figure{tree_figure(shown)}), output_format_named(format));
   });
 }
 

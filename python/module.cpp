@@ -72,6 +72,12 @@ nb::object fold_tree(const Tree& root, const nb::callable& make_node) {
   }
 }
 
+// A notebook falls back on the brackets where a picture would be too large to read.
+std::optional<std::string> picture_for_notebook(const Tree& tree) {
+  constexpr std::size_t kMostLeaves = 1000;
+  return tree.leaves().size() <= kMostLeaves ? std::optional(tree.render("svg")) : std::nullopt;
+}
+
 void bind_tree(nb::module_& module) {
   const auto label_if = [](bool leaf) {
     return [leaf](const Tree& tree) { return tree.is_leaf() == leaf ? std::optional(tree.label()) : std::nullopt; };
@@ -90,7 +96,7 @@ void bind_tree(nb::module_& module) {
       .def(
           "to_nltk", [](const Tree& self) { return nb::module_::import_("cyk.nltk").attr("tree_to_nltk")(self); },
           "The same as an nltk.Tree, or with weights a ProbabilisticTree.")
-      .def("_repr_svg_", [](const Tree& self) { return self.render("svg"); })
+      .def("_repr_svg_", picture_for_notebook)
       .def("__repr__", &Tree::to_string)
       .def("__hash__", [](const Tree& self) { return std::hash<std::string>()(self.to_string()) >> 1; })
       .def(nb::self == nb::self);  // NOLINT(misc-redundant-expression): nanobind's notation

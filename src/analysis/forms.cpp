@@ -17,30 +17,31 @@ RuleId first_misfit(const Grammar& grammar, Fits fits) {
   return {};
 }
 
-// `fits` judges the bodies that are not empty.
+// A test of rules. `fits` judges the bodies that are not empty.
 template <class Fits>
-RuleId first_outside_normal_form(const Grammar& grammar, Fits fits) {
+auto normal_form(const Grammar& grammar, Fits fits) {
   const SymbolId start = grammar.start();
   const RuleId uses_start =
       first_misfit(grammar, [&](const Rule& rule) { return std::ranges::count(rule.body, start) == 0; });
-  return first_misfit(grammar, [&](const Rule& rule) {
-    return rule.body.empty() ? rule.head == start && !uses_start.valid() : fits(rule.body);
-  });
+  return
+      [=](const Rule& rule) { return rule.body.empty() ? rule.head == start && !uses_start.valid() : fits(rule.body); };
 }
 
 }  // namespace
 
-RuleId first_rule_outside_cnf(const Grammar& grammar) {
-  return first_outside_normal_form(grammar, [&](std::span<const SymbolId> body) {
+std::function<bool(const Rule&)> cnf_test(const Grammar& grammar) {
+  return normal_form(grammar, [&grammar](std::span<const SymbolId> body) {
     const std::size_t terminals = terminals_among(grammar, body);
     return (body.size() == 2 && terminals == 0) || (body.size() == 1 && terminals == 1);
   });
 }
 
+RuleId first_rule_outside_cnf(const Grammar& grammar) { return first_misfit(grammar, cnf_test(grammar)); }
+
 RuleId first_rule_outside_gnf(const Grammar& grammar) {
-  return first_outside_normal_form(grammar, [&](std::span<const SymbolId> body) {
-    return grammar.is_terminal(body.front()) && terminals_among(grammar, body) == 1;
-  });
+  return first_misfit(grammar, normal_form(grammar, [&](std::span<const SymbolId> body) {
+                        return grammar.is_terminal(body.front()) && terminals_among(grammar, body) == 1;
+                      }));
 }
 
 RuleId first_rule_not_right_linear(const Grammar& grammar) {

@@ -1,6 +1,8 @@
 // Whether a grammar's rules, as written, have one of the textbook forms.
 #pragma once
 
+#include <functional>
+
 #include "grammar/grammar.h"
 
 namespace cyk {
@@ -16,6 +18,9 @@ RuleId first_rule_outside_gnf(const Grammar& grammar);
 RuleId first_rule_not_right_linear(const Grammar& grammar);
 // At most one nonterminal, and then terminals.
 RuleId first_rule_not_left_linear(const Grammar& grammar);
+
+// Whether a rule of this grammar is one that CNF allows. It refers to the grammar.
+std::function<bool(const Rule&)> cnf_test(const Grammar& grammar);
 
 inline bool is_cnf(const Grammar& grammar) { return !first_rule_outside_cnf(grammar).valid(); }
 inline bool is_gnf(const Grammar& grammar) { return !first_rule_outside_gnf(grammar).valid(); }

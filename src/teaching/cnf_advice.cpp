@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/forms.h"
 #include "base/text.h"
 #include "teaching/show.h"
 
@@ -20,16 +21,10 @@ Text show_written_rule(const Grammar& grammar, RuleId rule) {
 
 std::vector<RuleId> rules_outside_cnf(const Grammar& grammar) {
   std::vector<RuleId> outside;
-  const auto is_start = [&](SymbolId symbol) { return symbol == grammar.start(); };
-  bool start_recurs = false;
-  for (const RuleId id : grammar.rules())
-    start_recurs = start_recurs || std::ranges::any_of(grammar.rule(id).body, is_start);
+  const auto fits = cnf_test(grammar);
   for (const RuleId id : grammar.rules()) {
     const Rule rule = grammar.rule(id);
-    const auto terminals =
-        std::ranges::count_if(rule.body, [&](SymbolId symbol) { return grammar.is_terminal(symbol); });
-    const bool fits = rule.body.empty() ? is_start(rule.head) && !start_recurs : rule.body.size() + terminals == 2;
-    if (!grammar.symbol(rule.head).hidden && (!fits || has_hidden_symbol(grammar, id))) outside.push_back(id);
+    if (!grammar.symbol(rule.head).hidden && (!fits(rule) || has_hidden_symbol(grammar, id))) outside.push_back(id);
   }
   return outside;
 }

@@ -126,27 +126,28 @@ ShownTree::ShownTree(const Tree& tree, const Input& input, const TreeView& view,
                      std::span<const Mark> token_marks) {
   struct Collector {
     void open(SymbolId symbol, Position) {
-      parent = add({view.labels[symbol], false, marks.empty() ? Mark::none : marks[rules_seen]});
+      parent = shown.add({view.labels[symbol], false, marks.empty() ? Mark::none : marks[rules_seen], parent});
     }
     void weigh(double) { ++rules_seen; }
     void text(std::string_view text, Position start, Position) {
-      add({text, true, token_marks.empty() ? Mark::none : token_marks[start]});
+      shown.add({text, true, token_marks.empty() ? Mark::none : token_marks[start], parent});
     }
-    void close(Position) { parent = nodes[parent].parent; }
-    std::size_t add(Node node) {
-      if (!nodes.empty()) nodes[parent].children.push_back(nodes.size());
-      nodes.emplace_back(std::move(node)).parent = parent;
-      return nodes.size() - 1;
-    }
+    void close(Position) { parent = shown.nodes[parent].parent; }
 
     const TreeView& view;
     std::span<const Mark> marks;
     std::span<const Mark> token_marks;
-    std::vector<Node>& nodes;
+    ShownTree& shown;
     std::size_t parent = 0;
     std::size_t rules_seen = 0;
   };
-  walk_view(tree, input, view, Collector{view, marks, token_marks, nodes});
+  walk_view(tree, input, view, Collector{view, marks, token_marks, *this});
+}
+
+std::size_t ShownTree::add(Node node) {
+  if (!nodes.empty()) nodes[node.parent].children.push_back(nodes.size());
+  nodes.push_back(std::move(node));
+  return nodes.size() - 1;
 }
 
 TreeFigure tree_figure(const ShownTree& tree) {

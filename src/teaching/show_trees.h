@@ -38,9 +38,13 @@ struct ShownTree {
   };
   std::vector<Node> nodes;
 
+  ShownTree() = default;
   // `marks` is empty or has one for each of `tree.rules`, and `token_marks` likewise for each token.
   ShownTree(const Tree& tree, const Input& input, const TreeView& view, std::span<const Mark> marks = {},
             std::span<const Mark> token_marks = {});
+
+  // Appends the next node of the preorder, and gives its number.
+  std::size_t add(Node node);
 };
 
 TreeFigure tree_figure(const ShownTree& tree);

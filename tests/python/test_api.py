@@ -149,6 +149,12 @@ def test_things_draw_themselves_and_text_stays_text():
         assert "<img" not in drawing
 
 
+def test_a_tree_is_drawn_as_the_command_line_draws_it():
+    text = "S -> aSb | ε"
+    assert parser_of(text).parse("ab").render() == cyk.run("parse", "ab", expression=text, draw=True)
+    assert parser_of(text).parse("a" * 600 + "b" * 600)._repr_svg_() is None
+
+
 def test_threads_share_a_parser():
     parser = cyk.Parser(SUMS)
     with ThreadPoolExecutor(4) as pool:
