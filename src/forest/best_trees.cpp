@@ -220,7 +220,7 @@ Tree BestTrees::build_tree() {
     const BinaryRule& rule = form_.rule(edge.rule);
     if (rule.source.valid()) {
       tree.rules.push_back(rule.source);
-      *tree.log_prob += std::log(form_.grammar().rule(rule.source).weight);
+      *tree.log_prob += form_.grammar().rule(rule.source).weight > 0 ? weights_.rule(edge.rule) : kLogZero;
     }
     for (const Node child : {right_child(rule, node, edge), left_child(rule, node, edge)}) {
       if (is_inner(form_, child)) pending.push_back(child);

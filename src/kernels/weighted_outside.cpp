@@ -72,8 +72,10 @@ class RowsBack {
 };
 
 template <class Semiring>
-void advance_back(const WeightedCell<double>& cell, const WaitingList<double>* waiting, std::uint32_t width,
+void advance_back(const WeightedCell<double>& cell, const WaitingList<double>* waiting, const PackedRows<double>& left,
                   const double* const* outside, std::size_t shadow) {
+  const std::uint32_t width = left.width;
+  double* const left_rows = left.rows;
   for (std::uint32_t i = 0; i < cell.size; ++i) {
     const WaitingList<double> list = waiting[cell.symbols[i]];
     if (list.empty()) continue;
@@ -81,8 +83,8 @@ void advance_back(const WeightedCell<double>& cell, const WaitingList<double>* w
     for (std::size_t j = 0; j < list.head_count; ++j) {
       if (const double* const given = outside[list.heads[j]]) rows.pass(list.rows + j * width, given);
     }
-    for (const WaitingPrefix<double> prefix : std::span(list.prefixes, list.prefix_count)) {
-      if (const double* const given = outside[prefix.head]) rows.pass(prefix.row, given);
+    for (const WaitingPrefix prefix : std::span(list.prefixes, list.prefix_count)) {
+      if (const double* const given = outside[prefix.head]) rows.pass(left_rows + prefix.offset, given);
     }
     cell.values[i + shadow] = Semiring::plus(cell.values[i + shadow], rows.total());
   }

@@ -81,21 +81,18 @@ HWY_INLINE void move_row(Value* HWY_RESTRICT row, Value* HWY_RESTRICT target) {
 }
 
 template <class Semiring, std::uint32_t kWidth, class Value>
-void advance(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, RowAccumulator<Value> sums) {
+void advance(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, const Value* left_rows, RowAccumulator<Value> sums) {
   constexpr std::uint32_t kGroup = RowShape<Semiring>::kGroup;
   for (std::uint32_t i = 0; i < cell.size; ++i) {
     const Value right = cell.values[i];
     const WaitingList<Value> list = waiting[cell.symbols[i]];
-    // Lists are short and cold, so the processor's own prefetching would start too late.
-    const WaitingList<Value>& next = waiting[cell.symbols[std::min(i + 1, cell.size - 1)]];
-    hwy::Prefetch(next.heads);
-    hwy::Prefetch(next.rows);
     for (std::size_t j = 0; j < list.head_count; ++j) {
       add_row<Semiring, kGroup * kWidth>(list.rows + j * kGroup * kWidth, right,
                                          sums.template touch<kGroup>(list.heads[j]));
     }
-    for (const WaitingPrefix<Value> prefix : std::span(list.prefixes, list.prefix_count)) {
-      add_row<Semiring, kWidth>(prefix.row, right, sums.touch(prefix.head));
+    for (const WaitingPrefix& prefix : std::span(list.prefixes, list.prefix_count)) {
+      const Value* const row = left_rows + prefix.offset;
+      add_row<Semiring, kWidth>(row, right, sums.touch(prefix.head));
     }
   }
 }
@@ -117,18 +114,19 @@ void drain(RowAccumulator<Value> sums, std::span<const std::uint64_t> touched, c
 }
 
 template <class Value>
-HWY_INLINE void expect_prefixes(const RightChildRules& rules, const RuleContext<Value>& context, std::size_t width,
-                                WaitingList<Value>& list) {
-  WaitingPrefix<Value>* next = list.prefixes;
+std::uint32_t expect_prefixes(const RightChildRules& rules, const RuleContext<Value>& given_context, WaitingPrefix* found) {
+  const RuleContext<Value> context = given_context;
+  std::uint32_t count = 0;
   for (LiveWords words(rules.prefix_children, context.left.live); words.next();) {
     const LeftChildren block = *words.block;
-    const RowsOfWord<Value> rows(context.left, block.word);
-    for (std::uint64_t rest = block.mask & rows.live; rest != 0; rest &= rest - 1) {
-      *next++ = {rows.row(lowest_bit(rest), width),
-                 context.prefixes[block.first + hwy::PopCount(block.mask & below_lowest(rest))]};
+    const std::uint64_t live = context.left.live[block.word];
+    const std::uint32_t first_rank = context.left.ranks[block.word];
+    for (std::uint64_t rest = block.mask & live; rest != 0; rest &= rest - 1) {
+      const auto rank = static_cast<std::uint32_t>(first_rank + hwy::PopCount(live & below_lowest(rest)));
+      found[count++] = {rank * context.left.width, context.prefixes[block.first + hwy::PopCount(block.mask & below_lowest(rest))]};
     }
   }
-  list.prefix_count = static_cast<std::uint32_t>(next - list.prefixes);
+  return count;
 }
 
 template <class Semiring, std::uint32_t kWidth, class Value>
@@ -156,7 +154,6 @@ void expect(const RightChildRules& rules, const RuleContext<Value>& given_contex
     }
   }
   list.head_count = static_cast<std::uint32_t>(count);
-  if (rules.prefix_count != 0) expect_prefixes(rules, context, kWidth, list);
 }
 
 // Lane 0 is the lowest bit, since every supported processor is little-endian.
@@ -164,8 +161,9 @@ template <class Tag, class Mask>
 HWY_INLINE std::uint64_t bits_of(Tag tag, Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(tag, mask, bytes.data());
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, bytes.data(), bytes.size());
+  // Reading more than was stored would stall.
+  hwy::UnsignedFromSize<(hn::MaxLanes(Tag()) + 7) / 8> bits = 0;
+  std::memcpy(&bits, bytes.data(), sizeof bits);
   return bits;
 }
 
@@ -267,6 +265,43 @@ void close_by_ancestor(WeightedCell<Value>& cell, const ClosureBlocks<Value>& gi
   list_dense<Semiring>(dense, symbol_count, wanted, cell);
 }
 
+// At least `count` if it is missing.
+HWY_INLINE std::size_t place_of(std::uint32_t head, const std::uint32_t* heads, std::size_t count) {
+  constexpr TagWithin<std::uint32_t, kBlockBytes> kTag;
+  for (std::size_t first = 0; first < count; first += 64) {
+    std::uint64_t equal = 0;
+    for (std::size_t i = 0; i < std::min<std::size_t>(count - first, 64); i += hn::MaxLanes(kTag)) {
+      equal |= bits_of(kTag, hn::Eq(hn::LoadU(kTag, heads + first + i), hn::Set(kTag, head))) << i;
+    }
+    if (equal != 0) return first + lowest_bit(equal);
+  }
+  return count;
+}
+
+template <class Semiring, class Value>
+std::uint32_t score_split(const Split<Value>& given_split, std::uint32_t head, std::span<const std::uint32_t> right_children,
+                          ScoredChild* found) {
+  constexpr std::uint32_t kGroup = RowShape<Semiring>::kGroup;
+  const Split<Value> split = given_split;
+  const std::uint32_t last = split.right.symbols[split.right.size - 1];
+  std::uint32_t count = 0;
+  std::size_t word = 0;
+  std::size_t rank = 0;  // of the first symbol of that word
+  for (std::uint32_t i = 0; i < right_children.size() && right_children[i] <= last; ++i) {
+    const std::uint32_t right = right_children[i];
+    while (word < right / 64) rank += hwy::PopCount(split.right.members[word++]);
+    const std::uint64_t bit = std::uint64_t{1} << (right % 64);
+    if ((split.right.members[word] & bit) == 0) continue;
+    const WaitingList<Value>& list = split.waiting[right];
+    const std::size_t group = place_of(head - head % kGroup, list.heads, list.head_count);
+    if (group >= list.head_count) continue;
+    const double own = Semiring::to_log(split.right.values[rank + hwy::PopCount(split.right.members[word] & (bit - 1))]);
+    const Value waiting = list.rows[(group * kGroup + head % kGroup) * split.width + split.lane];
+    found[count++] = {i, own, own + Semiring::to_log(waiting)};
+  }
+  return count;
+}
+
 template <class Semiring, std::uint32_t kWidth>
 constexpr RowKernels<ValueOf<Semiring>> kRowKernels = {advance<Semiring, kWidth>, drain<Semiring, kWidth>,
                                                        expect<Semiring, kWidth>};
@@ -275,10 +310,12 @@ template <class Semiring, std::uint32_t... kSteps>
 constexpr WeightedKernels<Semiring> make_kernels(std::integer_sequence<std::uint32_t, kSteps...>) {
   using Shape = RowShape<Semiring>;
   return {{kRowKernels<Semiring, Shape::width((kSteps + 1) * Shape::kLaneStep)>...},
+          expect_prefixes,
           read_flags,
           gather<Semiring>,
           close_by_child<Semiring>,
-          close_by_ancestor<Semiring>};
+          close_by_ancestor<Semiring>,
+          score_split<Semiring>};
 }
 
 template <class Semiring>

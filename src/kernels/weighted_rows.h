@@ -74,9 +74,8 @@ struct PackedRows {
 };
 
 // A prefix symbol has one rule, of weight one, so it waits with its left child's own row.
-template <class Value>
 struct WaitingPrefix {
-  Value* row;
+  std::uint32_t offset;  // of that row, among its column's
   std::uint32_t head;
 };
 
@@ -85,8 +84,8 @@ struct WaitingPrefix {
 template <class Value>
 struct WaitingList {
   Value* rows = nullptr;
-  std::uint32_t* heads = nullptr;
-  WaitingPrefix<Value>* prefixes = nullptr;
+  std::uint32_t* heads = nullptr;  // ascending; a whole block may be read from any of them
+  WaitingPrefix* prefixes = nullptr;
   std::uint32_t head_count = 0;
   std::uint32_t prefix_count = 0;
 
@@ -94,9 +93,9 @@ struct WaitingList {
 
   // Only for heads in groups of one.
   template <class Visit>
-  void for_each(std::uint32_t width, Visit visit) const {
-    for (std::uint32_t i = 0; i < head_count; ++i) visit(heads[i], rows + std::size_t{i} * width);
-    for (std::uint32_t i = 0; i < prefix_count; ++i) visit(prefixes[i].head, prefixes[i].row);
+  void for_each(const PackedRows<Value>& left, Visit visit) const {
+    for (std::uint32_t i = 0; i < head_count; ++i) visit(heads[i], rows + std::size_t{i} * left.width);
+    for (std::uint32_t i = 0; i < prefix_count; ++i) visit(prefixes[i].head, left.rows + prefixes[i].offset);
   }
 };
 
@@ -158,18 +157,33 @@ struct ClosureBlocks {
   std::uint32_t key_count;
 };
 
+// One place at which a span may be cut.
+template <class Value>
+struct Split {
+  const WaitingList<Value>* waiting;  // after the left part
+  std::uint32_t width;
+  std::uint32_t lane;  // where the left part starts
+  WeightedCell<Value> right;
+};
+
+struct ScoredChild {
+  std::uint32_t index;
+  double own;    // the logarithm of the right child's weight
+  double total;  // with that of the head's waiting row
+};
+
 // The loops over rows of one width.
 template <class Value>
 struct RowKernels {
   // Adds to `sums`, for each symbol of `cell`, its weight times each row that waits for it. `sums` may be wider.
-  void (*advance)(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, RowAccumulator<Value> sums);
+  void (*advance)(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, const Value* left_rows, RowAccumulator<Value> sums);
 
   // Empties the rows of `sums` that are in the bit set `touched`. Those also in `live` go to consecutive rows at
   // `target`.
   void (*drain)(RowAccumulator<Value> sums, std::span<const std::uint64_t> touched, const std::uint64_t* live,
                 Value* target);
 
-  // Fills `list`, whose arrays have room for all of `rules`. `zeros` is kChunkHeads × kMaxLanes zeros, before and
+  // Fills the heads and rows of `list`, which have room for all of `rules`. `zeros` is kChunkHeads × kMaxLanes zeros, before and
   // after.
   void (*expect)(const RightChildRules& rules, const RuleContext<Value>& context, Value* zeros,
                  WaitingList<Value>& list);
@@ -181,6 +195,9 @@ struct WeightedKernels {
   using Shape = RowShape<Semiring>;
 
   std::array<RowKernels<Value>, Shape::kStripWidth / Shape::kLaneStep> by_width;
+
+  // Lists the prefix symbols that wait, and returns how many. `found` has room for all of `rules`.
+  std::uint32_t (*expect_prefixes)(const RightChildRules& rules, const RuleContext<Value>& context, WaitingPrefix* found);
 
   // Turns flags into a bit set.
   void (*read_flags)(const std::uint8_t* flags, std::span<std::uint64_t> words);
@@ -197,12 +214,17 @@ struct WeightedKernels {
   Close* close_by_child;
   Close* close_by_ancestor;
 
+  // Lists those of the ascending `right_children` that are live at a split and that `head` waits for there, and
+  // returns how many. It is no prefix symbol.
+  std::uint32_t (*score_split)(const Split<Value>& split, std::uint32_t head, std::span<const std::uint32_t> right_children,
+                               ScoredChild* found);
+
   const RowKernels<Value>& rows(std::uint32_t width) const { return by_width[width / Shape::kLaneStep - 1]; }
 };
 
 // `outside[head]` points to the outside weights of what the forward loop added to `head`, or is null for none.
 struct OutsideKernels {
-  void (*advance)(const WeightedCell<double>& cell, const WaitingList<double>* waiting, std::uint32_t width,
+  void (*advance)(const WeightedCell<double>& cell, const WaitingList<double>* waiting, const PackedRows<double>& left,
                   const double* const* outside, std::size_t shadow);
 
   // Turns the shadow of `cell` from the weights after unit steps into those before.

@@ -189,7 +189,7 @@ TEST(WeightedEngine, DoublesTakeOverWhereBoundsCannotRank) {
                                     Case{"S -> a S [0.5] | S a [1e-250] | a [0.5]", Word(3, "a"), 4},
                                     Case{"S -> T [0.99] | S a [0.3] | a [0.3] ; T -> S [0.99]", Word(30, "a"), 3}}) {
     const std::vector<Tree> expected = Question(make_grammar(rules), word).trees(trees);
-    for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z{} [0.001]", i);
+    for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z z{} [0.001]", i);
     std::string log;
     Question question(make_grammar(rules), word, Engine::cyk, {.log = [&](std::string_view line) { log += line; }});
     const std::vector<Tree> found = question.trees(trees);
@@ -202,7 +202,7 @@ TEST(WeightedEngine, DoublesTakeOverWhereBoundsCannotRank) {
 
 TEST(WeightedEngine, AnInputTooUnlikelyForBoundsIsStillAccepted) {
   std::string rules = "S -> S a [1e-100] | a [0.5]";
-  for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z{} [0.001]", i);
+  for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z z{} [0.001]", i);
   EXPECT_THAT(Question(make_grammar(rules), Word(5, "a")).best_log_probs(2),
               close_to({4 * std::log(1e-100) + std::log(0.5)}));
 }

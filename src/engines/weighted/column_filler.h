@@ -67,7 +67,7 @@ class ColumnFiller {
     RowColumn<Value>& left = own_column(split);
     if (cell.size == 0 || left.waiting == nullptr) return;
     expect(left, cell.members);
-    kernels_.rows(left.rows.width).advance(cell, left.waiting, sums_);
+    kernels_.rows(left.rows.width).advance(cell, left.waiting, left.rows.rows, sums_);
     advanced_ = true;
   }
 
@@ -155,22 +155,28 @@ class ColumnFiller {
   void expect(RowColumn<Value>& column, const std::uint64_t* right_children) {
     for (std::size_t word = 0; word < cell_words_; ++word) {
       const std::uint64_t fresh = column.unexpected[word] & right_children[word];
+      if (fresh == 0) continue;
       column.unexpected[word] &= ~fresh;
-      for_each_bit({&fresh, 1}, [&](std::size_t bit) { expect_one(column, Slot(word * 64 + bit)); });
+      const kernels::RuleContext<Value> context = tables_.pairs().context(tables_.pair_weights(), column.rows);
+      for_each_bit({&fresh, 1}, [&](std::size_t bit) { expect_one(column, context, Slot(word * 64 + bit)); });
     }
   }
 
-  void expect_one(RowColumn<Value>& column, Slot right) {
+  void expect_one(RowColumn<Value>& column, const kernels::RuleContext<Value>& context, Slot right) {
     const std::size_t width = Shape::kGroup * column.rows.width;
     const kernels::RightChildRules& rules = tables_.pairs()[right];
     kernels::WaitingList<Value>& list = column.waiting[right.value];
-    list.heads = arena_.take<std::uint32_t>(rules.head_count);
+    if (rules.prefix_count != 0) {
+      list.prefixes = arena_.borrow<kernels::WaitingPrefix>(rules.prefix_count);
+      list.prefix_count = kernels_.expect_prefixes(rules, context, list.prefixes);
+      arena_.keep_until(list.prefixes + list.prefix_count);
+    }
+    if (rules.head_count == 0) return;
+    list.heads = arena_.borrow<std::uint32_t>(rules.head_count + kernels::kBlockBytes / sizeof(std::uint32_t));
+    arena_.keep_until(list.heads + rules.head_count);
     list.rows = arena_.borrow<Value>(rules.head_count * width, alignment_of_rows(width));
-    list.prefixes = scratch_.prefixes.data();
-    const kernels::RuleContext<Value> context = tables_.pairs().context(tables_.pair_weights(), column.rows);
     kernels_.rows(column.rows.width).expect(rules, context, scratch_.chunk_zeros, list);
     arena_.keep_until(list.rows + list.head_count * width);
-    list.prefixes = arena_.take_copy(list.prefixes, list.prefix_count);
   }
 
   RowChart<Semiring>& chart_;

@@ -67,7 +67,11 @@ double RowForest<Semiring>::list_edges(Node node, double least, std::vector<Scor
     return list.missing();
   }
   add_unit_edges(node, list);
-  add_pair_edges(node, list);
+  if (layout_.form().is_prefix(node.symbol)) {
+ add_prefix_edges(node, list);
+ } else {
+ add_pair_edges(node, list);
+ }
   const auto [start, end] = span_of(node);
   // An edge with a saturated part is not in the chart at all.
   return kIsBound<Semiring> ? std::max(list.missing(), BoundSemiring::kFloor + offset(start, end)) : list.missing();
@@ -95,43 +99,40 @@ void RowForest<Semiring>::add_unit_edges(Node node, EdgeList& edges) const {
 }
 
 template <class Semiring>
-void RowForest<Semiring>::add_pair_edges(Node node, EdgeList& edges) const {
+void RowForest<Semiring>::add_prefix_edges(Node node, EdgeList& edges) const {
+  const auto [start, end] = span_of(node);
+  const PairRule& rule = layout_.rules_of(layout_.right_children_of(layout_.slot(node.symbol)).front()).front();
+  for (Position split = start + 1; split < end; ++split) {
+    const double right = Semiring::to_log(chart_.weight(rule.right, split, end));
+    if (right == kLogZero) continue;
+    edges.add({rule.id, turn(split)}, Semiring::to_log(chart_.weight(rule.left, start, split)) + right + offset(start, end));
+  }
+}
+
+// A waiting row is the best of the head's rules with one right child, so it rules most of them out at once.
+template <class Semiring>
+void RowForest<Semiring>::add_pair_edges(Node node, EdgeList& edges) {
   const auto [start, end] = span_of(node);
   const Slot head = layout_.slot(node.symbol);
-  const bool has_waiting_rows = !layout_.form().is_prefix(node.symbol);
+  const std::span<const RowLayout::RightChild> right_children = layout_.right_children_of(head);
   const Position lane = start % RowChart<Semiring>::kStripWidth;
+  const double shift = offset(start, end);
+  const auto score_split = kernels::weighted_kernels(Semiring()).score_split;
+  scored_.resize(std::max(scored_.size(), right_children.size()));
   for (Position split = start + 1; split < end; ++split) {
     const auto& left = chart_.column(start, split);
     const auto cell = chart_.cell(split, end);
     if (left.waiting == nullptr || cell.size == 0) continue;
-    for (const RowLayout::RightChild& right : layout_.right_children_of(head)) {
-      if ((cell.members[right.slot.value / 64] >> (right.slot.value % 64) & 1) == 0) continue;
-      const double rest = Semiring::to_log(chart_.weight(right.slot, split, end)) + offset(start, end);
-      if (has_waiting_rows && !edges.admits(waiting_weight(head, right.slot, left, lane) + rest)) continue;
-      for (const PairRule& rule : layout_.rules_of(right)) {
+    const std::uint32_t count = score_split({left.waiting, left.rows.width, lane, cell}, head.value, layout_.right_slots_of(head), scored_.data());
+    for (const kernels::ScoredChild& right : std::span(scored_).first(count)) {
+      if (!edges.admits(right.total + shift)) continue;
+      for (const PairRule& rule : layout_.rules_of(right_children[right.index])) {
         if (const auto* const row = left.rows.find(rule.left.value)) {
-          edges.add({rule.id, turn(split)}, weights_.rule(rule.id) + Semiring::to_log(row[lane]) + rest);
+          edges.add({rule.id, turn(split)}, weights_.rule(rule.id) + Semiring::to_log(row[lane]) + right.own + shift);
         }
       }
     }
   }
-}
-
-// The best of the head's rules with that right child, but for the child itself.
-template <class Semiring>
-double RowForest<Semiring>::waiting_weight(Slot head, Slot right, const RowColumn<ValueOf<Semiring>>& column,
-                                           Position lane) const {
-  constexpr std::uint32_t kGroup = kernels::RowShape<Semiring>::kGroup;
-  const auto& list = column.waiting[right.value];
-  if (list.head_count == 0) return kLogZero;
-  // A binary search without branches, so that the cache misses of several overlap.
-  std::size_t group = 0;
-  for (std::size_t count = list.head_count; count > 1; count -= count / 2) {
-    group += count / 2 * static_cast<std::size_t>(list.heads[group + count / 2] <= head.value);
-  }
-  if (list.heads[group] != head.value - head.value % kGroup) return kLogZero;
-  const std::size_t row = group * kGroup + head.value % kGroup;
-  return Semiring::to_log(list.rows[row * column.rows.width + lane]);
 }
 
 template class RowForest<BoundSemiring>;

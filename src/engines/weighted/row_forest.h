@@ -32,13 +32,14 @@ class RowForest final : public BoundedForest {
   double offset(Position start, Position end) const;
   void add_empty_edges(Node node, EdgeList& edges) const;
   void add_unit_edges(Node node, EdgeList& edges) const;
-  void add_pair_edges(Node node, EdgeList& edges) const;
-  double waiting_weight(Slot head, Slot right, const RowColumn<ValueOf<Semiring>>& column, Position lane) const;
+  void add_pair_edges(Node node, EdgeList& edges);
+  void add_prefix_edges(Node node, EdgeList& edges) const;
 
   const RowLayout& layout_;
   const FormWeights<ViterbiSemiring>& weights_;
   RowChart<Semiring> chart_;
   std::vector<double> scales_before_;  // their sum, by position
+  std::vector<kernels::ScoredChild> scored_;
 };
 
 }  // namespace cyk

@@ -125,6 +125,8 @@ void RowLayout::index_rules() {
     }
   }
   right_children_ = {slot_count(), right_children};
+  right_slots_.reserve(right_children.size());
+  for (const RightChild& right : right_children_.values()) right_slots_.push_back(right.slot.value);
 }
 
 // A counting sort by right child, which costs only the head's own rules.
@@ -142,6 +144,7 @@ void RowLayout::add_pair_rules(Slot head, IndexVector<Slot, std::uint32_t>& zero
     if (zeros[rule.right]++ == 0) right_children.push_back({head, {rule.right, 0, 0}});
   });
   const auto fresh = std::span(right_children).subspan(known) | std::views::values;
+  std::ranges::sort(fresh, {}, &RightChild::slot);
   auto end = static_cast<std::uint32_t>(pair_rules_.size());
   for (RightChild& right : fresh) {
     right.first_rule = end;
@@ -158,19 +161,23 @@ PairIndex RowLayout::index_pairs(std::uint32_t group_size) const {
           group_size};
 }
 
-// It compares the distinct children of single heads with those of groups. Prefix symbols share nothing.
 double RowLayout::sharing(std::uint32_t group_size) const {
-  std::size_t of_heads = 1 + 2 * (pair_rules_.size() - first_prefix_rule_);
-  std::size_t of_groups = of_heads;
-  for (const auto child : {&PairRule::left, &PairRule::right}) {
-    IndexVector<Slot, Slot> last_head(slot_count());
-    for (const PairRule& rule : std::span(pair_rules_).first(first_prefix_rule_)) {
-      const Slot last = std::exchange(last_head[rule.*child], rule.head);
-      of_heads += last != rule.head ? 1 : 0;
-      of_groups += (last.value ^ rule.head.value) >= group_size ? 1 : 0;
+  std::size_t steps = 1;
+  std::vector<RightChild> of_group;
+  IndexVector<Slot, std::pair<std::uint32_t, Slot>> last_use(slot_count());  // of a left child: a group, a right child
+  for (std::uint32_t first = 0; first < slot_count(); first += group_size) {
+    of_group.clear();
+    for (const Slot head : IndexRange<Slot>{first, std::min(first + group_size, slot_count())}) {
+      std::ranges::copy(right_children_[head], std::back_inserter(of_group));
+    }
+    std::ranges::sort(of_group, {}, &RightChild::slot);
+    for (const RightChild& right : of_group) {
+      const std::pair use(first, right.slot);
+      for (const PairRule& rule : rules_of(right)) steps += std::exchange(last_use[rule.left], use) != use ? 1 : 0;
     }
   }
-  return static_cast<double>(of_heads) / static_cast<double>(of_groups);
+  // Prefix symbols cannot be in groups, and count against them.
+  return static_cast<double>(first_prefix_rule_) / static_cast<double>(steps);
 }
 
 void RowLayout::number_leads() {

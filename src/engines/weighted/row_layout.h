@@ -47,13 +47,19 @@ class RowLayout {
     std::uint32_t first_rule;
     std::uint32_t end_rule;
   };
+  // Ascending.
   std::span<const RightChild> right_children_of(Slot head) const { return right_children_[head]; }
+  std::span<const std::uint32_t> right_slots_of(Slot head) const {
+    const std::span<const RightChild> children = right_children_[head];
+    return {right_slots_.data() + (children.data() - right_children_.values().data()), children.size()};
+  }
   std::span<const PairRule> rules_of(const RightChild& right) const {
     return std::span(pair_rules_).subspan(right.first_rule, right.end_rule - right.first_rule);
   }
+  std::size_t pair_rule_count() const { return pair_rules_.size(); }
   // The size of a group is a power of two.
   PairIndex index_pairs(std::uint32_t group_size) const;
-  // About how many rules each step of the kernels would apply, with heads in such groups.
+  // How many rules each step of the kernels would apply, with heads in such groups.
   double sharing(std::uint32_t group_size) const;
 
   // Two sets of slots, of `words_per_set` words each.
@@ -100,6 +106,7 @@ class RowLayout {
   std::vector<PairRule> pair_rules_;  // by head and right child; those of prefix symbols last
   std::size_t first_prefix_rule_ = 0;
   Groups<Slot, RightChild> right_children_;
+  std::vector<std::uint32_t> right_slots_;  // the same again, for the kernels
 
   // A lead is a slot that a token enters, such as a part of speech. Lead 0 is the end of the input. Past kMostLeads
   // they share numbers, which only lets more through.

@@ -86,7 +86,7 @@ class RowOutsidePass {
       const kernels::WeightedCell<double> cell = chart_.cell(split, end);
       if (cell.size == 0) continue;
       if (const RowColumn<double>* left = split > strip.begin ? &strip.column(split) : nullptr; left && left->waiting) {
-        kernels_.advance(cell, left->waiting, left->rows.width, outside_.data(), shadow_);
+        kernels_.advance(cell, left->waiting, left->rows, outside_.data(), shadow_);
       }
       if (split >= strip.begin + kernels::kMaxLanes) continue;
       undo_closing(cell, split - strip.begin);

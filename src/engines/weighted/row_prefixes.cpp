@@ -49,7 +49,7 @@ class ForwardChart {
       const RowColumn<double>& column = chart_.strips()[strip].column(end_);
       watch.see(chart_.numbers(column));
       for (const Slot right : IndexRange<Slot>{0, layout_.cell_slot_count()}) {
-        column.waiting[right.value].for_each(column.rows.width, [&](std::uint32_t head, const double* row) {
+        column.waiting[right.value].for_each(column.rows, [&](std::uint32_t head, const double* row) {
           const double* const forward = &rows_[row_offset(strip, head)];
           double sum = Semiring::kZero;
           for (std::size_t lane = 0; lane < column.rows.width; ++lane) {

@@ -18,7 +18,6 @@ RowScratch<Semiring>::RowScratch(const RowLayout& layout)
     : chunk_zeros(memory.take_filled(std::size_t{kernels::kChunkHeads} * kMaxLanes, Semiring::kZero)),
       dense(memory.take_filled(2 * closure_width<Semiring>(layout), Semiring::kZero)),
       touched(layout.words_per_set()),
-      prefixes(layout.slot_count()),
       cell_symbols(layout.cell_slot_count()),
       cell_values(layout.cell_slot_count()) {
   const std::size_t rows = 64 * layout.words_per_set();

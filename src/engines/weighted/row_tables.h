@@ -20,7 +20,6 @@ struct RowScratch {
   Value* chunk_zeros;
   Value* dense;                        // two zeros for each slot of a cell
   std::vector<std::uint64_t> touched;  // a bit for each slot
-  std::vector<kernels::WaitingPrefix<Value>> prefixes;
   std::vector<std::uint32_t> cell_symbols;
   std::vector<Value> cell_values;
 };

@@ -40,12 +40,12 @@ constexpr std::size_t kLongestBoundedInput = 160;
 class BoundTables {
  public:
   BoundTables(const RowLayout& layout, const FormWeights<ViterbiSemiring>& weights, Budget& budget) {
-    // With fewer rules, the exact chart costs no more than refining the bounds would.
+    // With fewer rules of two symbols, the exact chart costs no more than refining the bounds would.
     constexpr std::size_t kFewestRules = 128;
     // Groups need more strips for a sentence.
     constexpr double kLeastSharing = 2.5;
     const BinaryForm& form = layout.form();
-    if (form.rule_count() < kFewestRules) return;
+    if (layout.pair_rule_count() < kFewestRules) return;
     for (const BinaryRuleId id : form.rules()) {
       if (weights.rule(id) > 0) return;
     }
