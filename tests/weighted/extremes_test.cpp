@@ -200,6 +200,18 @@ TEST(WeightedEngine, DoublesTakeOverWhereBoundsCannotRank) {
   }
 }
 
+TEST(WeightedEngine, AHeadIsFoundAmongManyThatWaitForOneChild) {
+  std::string rules = "S -> b [0.5]";
+  for (int i = 0; i < 150; ++i) rules += fmt::format(" ; S -> H{0} [{1}] ; H{0} -> a b [0.5]", i, 0.001 * (i + 1));
+  std::vector<double> expected;
+  expected.reserve(150);
+  for (int i = 150; i > 0; --i) expected.push_back(std::log(0.0005 * i));
+  for (const SimdTarget target : supported_simd_targets()) {
+    const ForcedSimdTarget forced(target);
+    EXPECT_THAT(Question(make_grammar(rules), {"a", "b"}).best_log_probs(200), close_to(expected));
+  }
+}
+
 TEST(WeightedEngine, AnInputTooUnlikelyForBoundsIsStillAccepted) {
   std::string rules = "S -> S a [1e-100] | a [0.5]";
   for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z z{} [0.001]", i);

@@ -88,23 +88,30 @@ void RowLayout::number_slots() {
   }
   for (const Kind kind : {unit_head, in_cells, rows_only}) {
     unit_head_count_ = std::exchange(cell_slot_count_, slot_count());
-    std::vector<SymbolId> by_family;
-    // Symbols that always end in the same child are live at the same positions.
-    Groups<SymbolId, SymbolId>::Pairs by_right_child;
+    std::vector<SymbolId> symbols;
     for (const SymbolId symbol : form_.symbols()) {
-      if (kinds[symbol] != kind) continue;
-      const SymbolId right = kind == rows_only ? only_right_child(symbol) : SymbolId();
-      if (right.valid()) {
-        by_right_child.emplace_back(right, symbol);
-      } else {
-        by_family.push_back(symbol);
-      }
+      if (kinds[symbol] == kind) symbols.push_back(symbol);
     }
-    order_by_family(by_family, form_, slot_count(), kernels::RowShape<kernels::GroupedBoundSemiring>::kGroup);
-    for (const SymbolId symbol : by_family) slots_[symbol] = symbols_.add(symbol);
-    const Groups<SymbolId, SymbolId> sorted(form_.symbol_count(), by_right_child);
-    for (const SymbolId symbol : sorted.values()) slots_[symbol] = symbols_.add(symbol);
+    add_slots(symbols, kind == rows_only);
   }
+}
+
+// Symbols that always end in the same child are live at the same positions, so together they fill few words.
+void RowLayout::add_slots(std::span<const SymbolId> symbols, bool rows_only) {
+  std::vector<SymbolId> by_family;
+  Groups<SymbolId, SymbolId>::Pairs by_right_child;
+  for (const SymbolId symbol : symbols) {
+    const SymbolId right = rows_only ? only_right_child(symbol) : SymbolId();
+    if (right.valid()) {
+      by_right_child.emplace_back(right, symbol);
+    } else {
+      by_family.push_back(symbol);
+    }
+  }
+  order_by_family(by_family, form_, slot_count(), kernels::RowShape<kernels::GroupedBoundSemiring>::kGroup);
+  for (const SymbolId symbol : by_family) slots_[symbol] = symbols_.add(symbol);
+  const Groups<SymbolId, SymbolId> sorted(form_.symbol_count(), by_right_child);
+  for (const SymbolId symbol : sorted.values()) slots_[symbol] = symbols_.add(symbol);
 }
 
 void RowLayout::index_rules() {

@@ -87,6 +87,7 @@ class RowLayout {
   }
   SymbolId only_right_child(SymbolId head) const;
   void number_slots();
+  void add_slots(std::span<const SymbolId> symbols, bool rows_only);
   void index_rules();
   void add_pair_rules(Slot head, IndexVector<Slot, std::uint32_t>& zeros,
                       Groups<Slot, RightChild>::Pairs& right_children);
