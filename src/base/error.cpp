@@ -59,6 +59,11 @@ void require_utf8(const Source& source, Fault fault, std::size_t begin, std::siz
   const std::string_view part = source.text.substr(begin, end - begin);
   const std::size_t valid = valid_utf8_length(part);
   if (valid == part.size()) return;
+  // No encoding would help these. Word, Excel and LibreOffice save ZIP archives.
+  if (source.text.starts_with("%PDF-") || source.text.starts_with("PK\x03\x04")) {
+    throw Error(fault, "this is a PDF or an office document; save what it holds as plain text or CSV",
+                Source{source.name, ""}.place_at(0));
+  }
   throw Error(
       fault,
       fmt::format(

@@ -133,8 +133,11 @@ void warn_of_terminal(Page& page, const Draft& draft, Tokens tokens, std::size_t
     page.warn(text, "'/' is read as a terminal; write '|' between alternatives, or else quote it");
   } else if (text.find_first_of(U"'\"") == 0) {
     page.warn(text, "this quote is not closed, and is read as a terminal");
-  } else if (text.front() == '`') {
-    page.warn(text, R"(this '`' is read as a terminal; the quotation marks are ' and ")");
+  } else if (is_one_of(text.front(), U"`«")) {
+    page.warn(text, R"(this {} is read as a terminal; the quotation marks are ' and ")", page.show(text.substr(0, 1)));
+  } else if ((text == U"l" || text == U"j") && draft.compact && !draft.has_bar && i > 0 && i + 1 < tokens.size() &&
+             !touch(tokens[i - 1], tokens[i]) && !touch(tokens[i], tokens[i + 1])) {
+    page.warn(text, "{} is read as a terminal; write '|' between alternatives, or else quote it", page.show(text));
   } else if (i > 0 && is_word_character(tokens[i - 1].text.back()) && tokens[i - 1].is_bare_terminal() &&
              starts_exponent(page, tokens, i)) {
     page.warn(text, "this is read as a terminal, not as a power; write the repeated symbols out");

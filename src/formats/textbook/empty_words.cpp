@@ -9,7 +9,8 @@ namespace cyk::textbook {
 namespace {
 
 constexpr Text kSureEmptyMarks = U"ελΛ";
-constexpr Text kLikelyEmptyMarks = U"∈∊єЄ";
+// `ǫ` is what a PDF from TeX often leaves of ϵ on the clipboard.
+constexpr Text kLikelyEmptyMarks = U"∈∊єЄǫ";
 constexpr std::array<Text, 7> kEmptyWordNames{U"eps", U"epsilon", U"varepsilon", U"lambda", U"empty", U"ε", U"λ"};
 constexpr Text kWrappings = U"\\$%<>()[]{}*_/#&;`";
 
@@ -39,7 +40,7 @@ bool may_mean_empty_word(Text text) {
 }
 
 bool is_doubtful_alone(Text text) {
-  return is_lone(text, U"#$&~_^@e∅Ø€£ξэ⋀") || text == U"null" || text == U"nil" || text == U"<>";
+  return is_lone(text, U"#$&~_^@e∅Øφ□€£ξэ⋀") || text == U"null" || text == U"nil" || text == U"<>";
 }
 
 void find_empty_words(Page& page, Draft& draft) {

@@ -40,6 +40,17 @@ HeadId find_start(const Draft& draft, std::string_view wanted) {
   return head.valid() ? head : draft.heads_by_text.find(U'<' + name + U'>');
 }
 
+// `CB -> BC` or `aB -> ab`, in a grammar that is written without blanks.
+void warn_of_context(Page& page, const Draft& draft, const std::vector<Text>& unreached) {
+  const auto head = std::ranges::find_if(unreached, [](Text name) {
+    return name.size() <= 3 && std::ranges::all_of(name, is_letter) && std::ranges::any_of(name.substr(1), is_upper);
+  });
+  const auto has_blank = [](const Alternative& alternative) { return is_one_of(' ', alternative.text); };
+  if (head == unreached.end() || std::ranges::any_of(draft.alternatives, has_blank)) return;
+  page.warn(*head, "{} is read as one name; if it is several symbols, the grammar is not context-free",
+            page.show(*head));
+}
+
 void warn_of_unreached_heads(Page& page, const Draft& draft, const Grammar& grammar) {
   const SymbolSet reached = reachable_symbols(grammar);
   std::vector<Text> unreached;
@@ -49,6 +60,7 @@ void warn_of_unreached_heads(Page& page, const Draft& draft, const Grammar& gram
   if (unreached.empty()) return;
   page.warn(unreached.front(), "{} cannot be reached from the start symbol {}", page.show_some(unreached),
             page.show(draft.heads.front().text));
+  warn_of_context(page, draft, unreached);
 }
 
 void warn_of_start(Page& page, const Draft& draft, const Grammar& grammar) {
@@ -56,7 +68,8 @@ void warn_of_start(Page& page, const Draft& draft, const Grammar& grammar) {
   // `S0` and `S'` are what a new start symbol is called.
   const bool named_like_start = start.front() == 'S' && is_short_name(start);
   if (!named_like_start && draft.heads_by_text.find(U"S").valid()) {
-    page.warn(start, "the start symbol is {}, the first head; say --start S if S is meant", page.show(start));
+    page.warn(start, "the start symbol is {}, the first head; if S is meant, put its rules first or say --start S",
+              page.show(start));
   }
   warn_of_unreached_heads(page, draft, grammar);
 }

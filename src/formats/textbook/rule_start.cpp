@@ -159,7 +159,9 @@ std::size_t list_mark_end(Text text, std::size_t at) {
       (is_one_of(first, U"-*+>") && is_blank(character_at(text, at + 1))))
     return at + 1;
   const std::size_t label = first == '(' ? at + 1 : at;
-  const std::size_t end = label_end(text, label);
+  std::size_t end = label_end(text, label);
+  // French puts a blank before a colon.
+  if (end > label && is_decimal_digit(text[end - 1]) && text.substr(end).starts_with(U" : ")) ++end;
   const char32_t closing = character_at(text, end);
   if (end == label || (closing == '.' && is_decimal_digit(character_at(text, end + 1)))) return at;
   if (closing == ')' || (label == at && is_one_of(closing, U".:"))) return end + 1;
@@ -209,11 +211,24 @@ void refuse_misplaced_arrow(const Page& page, std::size_t at, std::size_t size) 
             page.show(arrow));
 }
 
+void refuse_broken_arrow(const Page& page, Text line) {
+  const std::size_t head_end = skip_while(line, 0, is_word_character);
+  const Text rest = trimmed(line.substr(head_end));
+  if (head_end == 0 || !is_upper(line.front()) || !is_short_name(line.substr(0, head_end))) return;
+  // Without their fonts, the arrows of TeX, Symbol and Wingdings are the first four.
+  for (const Text mark : {U"! ", U"® ", U"à ", U"è ", U"> ", U"- >", U"- "}) {
+    if (rest.starts_with(mark))
+      page.fail(rest, "{} is no arrow; write -> in its place", page.show(trimmed(rest.substr(0, mark.size()))));
+  }
+}
+
 RuleStart find_first_rule(const Page& page) {
   for (const bool strong : {true, false}) {
     if (const std::optional<RuleStart> start = find_first_rule_among(page, strong)) return *start;
   }
-  page.fail(trimmed(page.text()), "there is no rule here; write rules such as S -> aSb | ε");
+  const Text text = trimmed(page.text());
+  refuse_broken_arrow(page, text.substr(0, end_of_line(text, 0)));
+  page.fail(text, "there is no rule here; write rules such as S -> aSb | ε");
 }
 
 }  // namespace cyk::textbook

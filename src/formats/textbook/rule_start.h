@@ -41,5 +41,7 @@ std::size_t angle_name_end(Text text, std::size_t at);
 std::optional<double> read_weight(Text text);
 
 [[noreturn]] void refuse_misplaced_arrow(const Page& page, std::size_t at, std::size_t size);
+// Returns, unless the line is a rule but for an arrow that was spoilt by typing or pasting.
+void refuse_broken_arrow(const Page& page, Text line);
 
 }  // namespace cyk::textbook

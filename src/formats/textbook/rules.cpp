@@ -117,6 +117,7 @@ class RuleFinder {
                    page_.show(first_arrow));
       }
     }
+    refuse_broken_arrow(page_, line);
     page_.fail(line,
                "this line is no rule; start it with '|' if it is another alternative, join it to the line above if it "
                "goes on from there, or start it with '#' if it is a comment");

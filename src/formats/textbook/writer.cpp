@@ -85,13 +85,16 @@ struct Uses {
 class Speller {
  public:
   explicit Speller(const Grammar& grammar)
-      : grammar_(grammar), spellings_(grammar.symbol_count()), uses_(grammar.symbol_count()) {
+      : grammar_(grammar),
+        spellings_(grammar.symbol_count()),
+        uses_(grammar.symbol_count()),
+        has_open_bracket_(grammar.symbol_count()) {
     for (const SymbolId head : nonterminals_in_order(grammar)) spell_head(head);
     for (const RuleId id : grammar.rules()) survey(grammar.rule(id));
     for (const SymbolId symbol : grammar.symbols()) {
       if (uses_[symbol].any) spell_terminal(symbol);
     }
-    if (has_open_bracket_ || (quotes_punctuation_ && !has_bare_word_)) quote_ebnf_operators();
+    if (has_bar_in_brackets_ || (quotes_punctuation_ && !has_bare_word_)) quote_ebnf_operators();
   }
 
   const std::string& operator[](SymbolId symbol) const { return spellings_[symbol]; }
@@ -117,9 +120,11 @@ class Speller {
       uses = {true, uses.last || symbol == rule.body.back(), uses.alone || rule.body.size() == 1,
               uses.among_terminals || only_terminals, uses.with_others || rule.body.size() > 1};
       if (grammar_.name(symbol) == "(") ++depth;
-      if (grammar_.name(symbol) == ")" && depth > 0) --depth;
+      if (grammar_.name(symbol) != ")") continue;
+      has_bar_in_brackets_ = has_bar_in_brackets_ || (depth == 0 && has_open_bracket_[rule.head]);
+      if (depth > 0) --depth;
     }
-    has_open_bracket_ = has_open_bracket_ || (depth > 0 && grammar_.rules_of(rule.head).size() > 1);
+    if (depth > 0) has_open_bracket_[rule.head] = true;
     has_blank_ = has_blank_ || rule.body.size() > 1;
   }
 
@@ -143,7 +148,7 @@ class Speller {
     if (name == U"(" || name == U")") return true;
     if (name == U";") return !uses.last;
     if (name == U",") return !uses.last && !uses.among_terminals;
-    if (name.size() == 1 && name.front() >= 0x80) return !arrow_at(name, 0) && !is_space(name.front());
+    if (name.size() == 1 && name.front() >= 0x80) return !arrow_at(name, 0) && !is_space(name.front()) && name != U"«";
     return can_be_bare_operator(name);
   }
 
@@ -182,12 +187,13 @@ class Speller {
   const Grammar& grammar_;
   IndexVector<SymbolId, std::string> spellings_;
   IndexVector<SymbolId, Uses> uses_;
+  SymbolSet has_open_bracket_;  // heads with one that a later alternative could seem to close
   std::unordered_set<std::u32string> bare_heads_;
   bool has_short_heads_ = true;
   bool has_angle_heads_ = false;
   bool has_bar_ = false;
   bool has_blank_ = false;
-  bool has_open_bracket_ = false;  // that a later alternative could seem to close
+  bool has_bar_in_brackets_ = false;
   bool quotes_punctuation_ = false;
   bool has_bare_word_ = false;
 };
