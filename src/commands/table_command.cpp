@@ -27,8 +27,9 @@ Coordinates read_coordinates(std::string_view text) {
     }
     return number;
   };
-  const std::size_t comma = std::min(text.find(','), text.size());
-  return {read_number(trim(text.substr(0, comma))), read_number(trim(text.substr(std::min(comma + 1, text.size()))))};
+  const std::string_view pair = text.starts_with('(') && text.ends_with(')') ? text.substr(1, text.size() - 2) : text;
+  const std::size_t comma = std::min(pair.find(','), pair.size());
+  return {read_number(trim(pair.substr(0, comma))), read_number(trim(pair.substr(std::min(comma + 1, pair.size()))))};
 }
 
 class TablePrinter {

@@ -105,15 +105,16 @@ CellWork CykTable::work(CellSpan span) const {
       if (is_plain_pair(rule) && span.start < edge.split && edge.split < span.end) {
         work.splits[edge.split - span.start - 1].rules.push_back(rule);
       } else if (work.other_rules.empty() || work.other_rules.back().rule != rule) {
-        work.other_rules.push_back(unfold(node, edge));
+        if (std::optional<RuleUse> use = unfold(node, edge)) work.other_rules.push_back(*std::move(use));
       }
     }
   }
   return work;
 }
 
-RuleUse CykTable::unfold(Node node, Edge edge) const {
+std::optional<RuleUse> CykTable::unfold(Node whole, Edge edge) const {
   const BinaryForm& form = chart_->form();
+  Node node = whole;
   RuleUse use{form.rule(edge.rule).source, {}};
   std::vector<Node> children;  // found from the last to the first
   while (true) {
@@ -125,10 +126,14 @@ RuleUse CykTable::unfold(Node node, Edge edge) const {
       children.push_back(node);
       break;
     }
-    std::vector<Edge> first;
-    chart_->expand(node, 1, first);
-    edge = first.front();
+    std::vector<Edge> edges;
+    chart_->expand(node, node.start == whole.start && node.end == whole.end ? Chart::kAllEdges : 1, edges);
+    // The whole may be the right child, or hide in a left child that takes every token.
+    edge = std::ranges::min(edges, {}, [&](Edge way) {
+      return std::pair(right_child(form.rule(way.rule), node, way) == whole, way.split == whole.end);
+    });
   }
+  if (std::ranges::count(children, whole) > 0) return std::nullopt;
   std::ranges::reverse(children);
   for (const Node& child : children) {
     if (!grammar().symbol(child.symbol).hidden) {

@@ -91,7 +91,8 @@ class CykTable {
 
  private:
   bool is_plain_pair(RuleId rule) const;
-  RuleUse unfold(Node node, Edge edge) const;
+  // None if the rule fits only by using `whole` itself, which explains nothing.
+  std::optional<RuleUse> unfold(Node whole, Edge edge) const;
 
   const Parser& parser_;
   const Input& input_;

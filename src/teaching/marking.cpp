@@ -151,8 +151,10 @@ Text explain_error(const CykTable& right, const WrongCell& wrong, const std::vec
                    const std::vector<SymbolId>& due, Layout layout) {
   Text text = std::string(mistake_in_words(wrong.mistake));
   if (wrong.mistake == Mistake::consequence) return text;
-  for (const SymbolId symbol : without(given, due)) {
-    text += " No rule of " + show_symbol(right.grammar(), symbol) +
+  std::vector<Text> invented;
+  for (const SymbolId symbol : without(given, due)) invented.push_back(show_symbol(right.grammar(), symbol));
+  if (!invented.empty()) {
+    text += " No rule of " + join_in_words(invented, "or") +
             (wrong.span.length() == 1 ? " gives this token." : " fits your cells at any split.");
   }
   for (const SymbolId symbol : without(wrong.expected, given)) {
@@ -244,6 +246,8 @@ Document show_marking(const CykTable& right, const StudentTable& student, const 
     document.paragraph(strong(right.chart().accepted() ? "The verdict is wrong: the input is accepted. "
                                                        : "The verdict is wrong: the input is rejected. ") +
                        std::string(mistake_in_words(*marking.verdict_mistake)));
+  } else if (student.claims_accepted) {
+    document.paragraph("The verdict is right.");
   }
   return document;
 }

@@ -180,10 +180,14 @@ Text TableReport::describe_use(const RuleUse& use) const {
 void TableReport::explain_tokens(Document& document) const {
   Grid grid{.header = {"cell", "token", "rules", "gives"}};
   for (Position i = 0; i < table_.size(); ++i) {
-    std::vector<Text> uses;
-    for (const RuleUse& use : table_.work({i, i + 1}).other_rules) uses.push_back(describe_use(use));
-    grid.rows.push_back({cell_name({i, i + 1}, layout_), show_token(table_.input().token(i)),
-                         uses.empty() ? marked("none", Mark::faint) : join(uses, ", "),
+    Cell rules;
+    bool are_short = true;
+    for (const RuleUse& use : table_.work({i, i + 1}).other_rules) {
+      rules.lines.push_back(describe_use(use));
+      are_short = are_short && use.children.size() == 1 && grammar_.is_terminal(use.children.front().symbol);
+    }
+    if (are_short) rules = rules.lines.empty() ? marked("none", Mark::faint) : join(rules.lines, ", ");
+    grid.rows.push_back({cell_name({i, i + 1}, layout_), show_token(table_.input().token(i)), std::move(rules),
                          show_set(grammar_, table_.cell({i, i + 1}))});
   }
   document.heading("Spans of 1 token", 2).add(std::move(grid));
@@ -208,7 +212,7 @@ void TableReport::explain_cell(CellSpan span, const CellWork& work, int level, D
 
   if (!grid.rows.empty()) document.add(std::move(grid));
   if (!others.items.empty()) {
-    document.paragraph(span.length() == 1 ? "These rules derive the token:" : "Rules outside CNF that fit:")
+    document.paragraph(span.length() == 1 ? "These rules derive the token:" : "Other rules that fit:")
         .add(std::move(others));
   }
   document.paragraph(cell_name(span, layout_) + " = " + total);

@@ -97,7 +97,7 @@ class SheetReader {
   // None if it is no set of nonterminals; `stranger` is then the part that is to blame.
   std::optional<Symbols> read_set(std::string text, std::string& stranger) const {
     static constexpr auto kEmptySigns = std::to_array<std::string_view>(
-        {"", "∅", "Ø", "ø", "⌀", "-", "--", "–", "—", "−", "/", "emptyset", "varnothing"});
+        {"", "∅", "Ø", "ø", "⌀", "φ", "ϕ", "Φ", "-", "--", "–", "—", "−", "/", "emptyset", "varnothing"});
     Symbols symbols;
     if (const SymbolId whole = right_.grammar().find_nonterminal(text); whole.valid()) return Symbols{whole};
     std::ranges::replace_if(
@@ -138,6 +138,13 @@ class SheetReader {
     return is_word || is_token(field.text) || (is_numbered && !field.text.starts_with('{'));
   }
 
+  // Such as `a,c`, where A and C are nonterminals.
+  bool is_set_in_small_letters(std::string text) const {
+    for (char& byte : text) byte = byte >= 'a' && byte <= 'z' ? static_cast<char>(byte - 'a' + 'A') : byte;
+    std::string stranger;
+    return text.find(',') != std::string::npos && read_set(text, stranger);
+  }
+
   // A title or a header gives a row of blanks.
   SheetRow read_row(std::string_view line, Delimiter delimiter, bool strict = true) const {
     right_.budget().poll();
@@ -157,6 +164,7 @@ class SheetReader {
     const auto& [field, stranger] = strangers.front();
     const bool looks_like_cell =
         field->text.starts_with('{') ||
+        (fields.size() > 1 && strangers.size() == 1 && is_set_in_small_letters(field->text)) ||
         (strangers.size() == 1 && count_code_points(stranger) == 1 && is_upper(decode(stranger).code_point));
     if (!looks_like_cell && strangers.size() > row.filled()) return {row.offset, {}};
     if (!strict) return row;

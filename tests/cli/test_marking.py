@@ -142,6 +142,7 @@ WRITINGS = {
     "braces.txt": lambda rows: typed(rows, braced, " "),
     "loose-commas.txt": lambda rows: typed(rows, lambda symbols: ", ".join(symbols) or "–"),
     "runs.txt": lambda rows: typed(rows[::-1], lambda symbols: "".join(symbols) or "Ø"),
+    "phi.txt": lambda rows: typed(rows, lambda symbols: "".join(symbols) or "ϕ"),
     "titled.txt": lambda rows: "My table for S\n\nb a a b a\n" + typed(rows),
     "numbered.txt": lambda rows: "".join(f"length {i + 1}: {typed([row])}" for i, row in enumerate(rows)),
     "bars.txt": lambda rows: typed(rows, " ".join, " | "),
@@ -193,3 +194,14 @@ def test_an_unreadable_table_is_refused_with_its_place(cyk, check, text, message
     done = check(text, program=cyk)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_a_row_in_small_letters_is_not_skipped_as_a_title(cyk, check):
+    sheet = spreadsheet(fill(RULES, "baaba")[::-1], ",", "∅").replace("A,C,S", "a,c,s", 1)
+    assert "'a' is no nonterminal" in check(sheet, name="sheet.csv", program=cyk).stderr
+
+
+def test_a_verdict_that_was_read_is_confirmed(cyk, check):
+    table = typed(fill(RULES, "baaba"))
+    assert "The verdict is right." in check(table + "accepted", program=cyk).stdout
+    assert "verdict" not in check(table, program=cyk).stdout

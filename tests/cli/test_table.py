@@ -67,6 +67,7 @@ def test_cells_their_weights_and_their_reasons_are_right(cyk, seed):
                 ]
                 assert (use["head"], "".join(child[0] for child in children)) in rules
                 assert all(child in best for child in children)
+                assert (use["head"], start, end) not in children
                 assert [start] + [child[2] for child in children] == [child[1] for child in children] + [end]
             reasons = [rule for split in cell["splits"] for rule in split["rules"]] + cell["other_rules"]
             assert sorted({rule["head"] for rule in reasons}) == symbols
@@ -109,6 +110,7 @@ def test_a_cell_is_counted_in_the_layout_shown(cyk):
         return cell["start"], cell["end"]
 
     assert span("--cell", "2,3") == span("--cell", "2,3", "--layout", "staircase") == (2, 4)
+    assert span("--cell", "(2, 3)") == (2, 4)
     assert span("--cell", "2,3", "--layout", "matrix") == (1, 3)
 
 
@@ -189,3 +191,9 @@ def test_the_rules_in_an_explanation_count_against_the_memory(cyk):
     assert cyk(*words).returncode == 0
     done = cyk(*words, "--explain")
     assert (done.returncode, "explaining the table needs" in done.stderr) == (3, True)
+
+
+def test_a_symbol_is_never_explained_by_itself(cyk):
+    (cell,) = cyk.json("table", "-e", "S -> SAB | SB | a; A -> a | ε; B -> ε", "aa", "--cell", "2,1")[0]["cells"]
+    (use,) = cell["other_rules"]
+    assert [(child["symbol"], child["end"]) for child in use["children"]] == [("S", 1), ("A", 2), ("B", 2)]
