@@ -11,11 +11,14 @@ namespace {
 // Nobody mistypes more than this, and the distance costs the square of the length.
 constexpr std::size_t kLongestTypedName = 100;
 
+// Half of a name may be wrong, or two letters that changed places, but never all of it.
+std::size_t too_many_edits(std::size_t length) { return std::min(length, std::max<std::size_t>(length / 2, 2) + 1); }
+
 }  // namespace
 
 NearestName::NearestName(std::string_view typed)
     : typed_(to_code_points(to_lower(abbreviate(typed, kLongestTypedName)))),
-      distance_(typed_.size() / 2 + 2),
+      distance_(too_many_edits(typed_.size())),
       row_(typed_.size() + 1) {}
 
 void NearestName::consider(std::string_view name) {

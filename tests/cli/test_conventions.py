@@ -234,3 +234,19 @@ def test_a_grammar_may_have_an_encoding_of_its_own(cyk, tmp_path, encoding):
     assert "add --grammar-encoding utf-8" in cyk(*words).stderr
     done = cyk(*words, "--grammar-encoding", "utf-8")
     assert (done.stdout, done.stderr) == ("accepted\n", "")
+
+
+def test_an_unquoted_sentence_gets_advice(cyk):
+    assert "put quotes around them" in cyk("check", *ANBN, "a", "a", "b", "b").stderr
+    assert "quotes" not in cyk("check", *ANBN, "a", "ab", "b").stderr
+
+
+def test_text_is_not_passed_off_as_a_pdf(cyk, tmp_path):
+    assert "no command writes a .pdf file" in cyk("table", *CATALAN, "a", "--output", tmp_path / "a.PDF").stderr
+
+
+def test_only_a_near_name_is_suggested(cyk):
+    assert "did you mean '--explain'?" in cyk("table", *ANBN, "ab", "--expalin").stderr
+    assert "`cyk table --help` lists them" in cyk("table", *ANBN, "ab", "--steps").stderr
+    assert "(the nearest is 'b')" in cyk("check", *ANBN, "aB").stdout
+    assert "'c' is not a terminal of the grammar\n" in cyk("check", *ANBN, "ac").stdout

@@ -116,3 +116,12 @@ def test_mutual_left_recursion_is_removed_without_a_copy_of_every_rule_for_every
     before = cyk.json("score", *source, *sentences)
     after = cyk.json("score", "--from", "nltk", "-", *sentences, stdin=result)
     assert [line["log_prob"] for line in after] == pytest.approx([line["log_prob"] for line in before])
+
+
+def test_the_page_of_a_batch_counts_against_the_limit(cyk):
+    table = ["table", *CATALAN, "--max-memory", "2M", "--format"]
+    done = cyk(*table, "html", stdin="aaaaaaaa\n" * 1000)
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "one page" in done.stderr
+    assert cyk(*table, "html", stdin="aaaaaaaa\n" * 100).returncode == 0
+    assert cyk(*table, "markdown", stdin="aaaaaaaa\n" * 1000).returncode == 0

@@ -118,3 +118,14 @@ def test_pump_shows_the_labels_that_parse_does(cyk):
     [result] = cyk.json("pump", *words)
     assert (result["pair"]["symbol"], result["tree"]) == ("NP", cyk.json("parse", *words)[0]["trees"][0]["tree"])
     assert "NP repeats" in cyk("pump", *words).stdout
+
+
+@pytest.mark.parametrize("output_format", ["text", "markdown", "html", "latex"])
+def test_the_automaton_comes_before_its_run(cyk, output_format):
+    page = cyk("convert", "-e", BALANCED, "--form", "pda", "ab", "--format", output_format).stdout
+    assert page.index("The automaton has") < page.index("An accepting run")
+
+
+def test_brackets_are_quoted_only_around_a_bar(cyk):
+    assert cyk("convert", "-e", "S -> (A | a; A -> S)").stdout == "S -> ( A | a\nA -> S )\n"
+    assert cyk("convert", "-e", "S -> (a; S -> a)").stdout == "S -> '(' a | a ')'\n"

@@ -127,3 +127,9 @@ def test_answers_do_not_depend_on_threads_or_engines(cyk, files):
     paths = files(solution="S -> aSbS | bSaS | ε", one="S -> SS | aSb | bSa | ε", two="S -> aSb | bSa | abS | ε")
     options = [["--threads", 1], ["--threads", 4], ["--engine", "cyk"], ["--engine", "earley"]]
     assert len({cyk("compare", *paths, "--max-length", 14, "--json", *more).stdout for more in options}) == 1
+
+
+def test_a_row_says_which_form_a_rule_breaks(cyk, files):
+    paths = files(solution="S -> aS | ε", first="S -> SS | a | ε", second="S -> aS | ε")
+    rows = cyk("compare", *paths, "--require", "cnf").stdout
+    assert "not cnf: it has the rule S → ε, with S on a right side" in rows

@@ -61,8 +61,10 @@ Arguments::Arguments(const Command& command, std::vector<Argument> arguments) {
       if (option == options.end()) {
         NearestName nearest(argument.option);
         for (const Option& known : options) nearest.consider(known.name);
-        throw Error(Fault::usage, fmt::format("{} has no option {}{}", command.name, quote("--" + argument.option),
-                                              nearest.suggestion()));
+        const std::string advice = nearest.name() ? fmt::format("did you mean '--{}'?", *nearest.name())
+                                                  : fmt::format("`cyk {} --help` lists them", command.name);
+        throw Error(Fault::usage,
+                    fmt::format("{} has no option {}; {}", command.name, quote("--" + argument.option), advice));
       }
       if (!option->repeatable && option->kind != Option::Kind::flag && has(option->name)) {
         throw Error(Fault::usage, fmt::format("--{} is given twice", option->name));

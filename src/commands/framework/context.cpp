@@ -55,6 +55,24 @@ void note_inputs_that_name_files(const std::vector<std::string>& inputs, const H
                                            quote(*input), *input == "-" ? "standard input" : "the file")});
 }
 
+// After a rejection, for someone who may have left a sentence unquoted.
+void note_inputs_that_are_tokens(const std::vector<std::string>& inputs, const Grammar& grammar, const Host& host) {
+  constexpr std::size_t kFewestTokens = 3;
+  const auto is_terminal = [&](const std::string& text) { return grammar.find_terminal(text).valid(); };
+  if (inputs.size() < kFewestTokens || !std::ranges::all_of(inputs, is_terminal)) return;
+  host.report({Severity::note, "each argument was an input of its own; put quotes around them to make them one"});
+}
+
+void warn_of_binary_output(const std::string& path, const Host& host) {
+  const std::string lower = to_lower(printable(path));
+  for (const std::string_view extension : {".pdf", ".png", ".docx", ".xlsx"}) {
+    if (!lower.ends_with(extension)) continue;
+    host.report({Severity::warning, fmt::format("{} gets text, since no command writes a {} file; write .tex, .html, "
+                                                ".svg or .csv, and convert that",
+                                                quote(path), extension)});
+  }
+}
+
 }  // namespace
 
 Status status_of(const Error& error) { return error.fault() == Fault::limit ? Status::limit : Status::bad_usage; }
@@ -90,6 +108,7 @@ Context::Context(const Command& command, std::vector<Argument> arguments, const 
   is_batch_ = single_inputs != 1 || arguments_.has("lines");
   if (const auto path = arguments_.text("output"); path && *path != "-" && !command.writes_output_itself) {
     outlet_.redirect(*path);
+    warn_of_binary_output(*path, host);
   }
 }
 
@@ -106,6 +125,7 @@ Status Context::run() {
   if (!every_input_failed_) outlet_.commit();
   if (reply_.status() == Status::no && command_.subject == Subject::grammar_and_inputs && host_.reads_standard_input) {
     note_inputs_that_name_files(operands_, host_);
+    note_inputs_that_are_tokens(operands_, grammar(), host_);
   }
   return reply_.status();
 }

@@ -1,5 +1,7 @@
 #include "commands/framework/outlet.h"
 
+#include "document/footprint.h"
+
 namespace cyk {
 
 void Outlet::print(const Document& document, TextSink& sink) const {
@@ -10,6 +12,8 @@ void Outlet::print(const Document& document, TextSink& sink) const {
 }
 
 void Outlet::add_to_page(Document document) {
+  page_bytes_ += footprint(document);
+  page_budget_.require(page_bytes_, "holding the results for one page");
   if (!page_) page_.emplace();
   page_->append(std::move(document));
 }

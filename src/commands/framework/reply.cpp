@@ -31,10 +31,12 @@ void Reply::json(const std::function<void(JsonWriter&)>& write_fields) {
 }
 
 void Reply::show(Document document) {
-  if (is_paged(context_.format())) {
-    documents_.push_back(std::move(document));
-  } else {
+  if (!is_paged(context_.format())) {
     context_.outlet().print(document, out_);
+  } else if (this == &context_.reply()) {
+    context_.outlet().add_to_page(std::move(document));
+  } else {
+    documents_.push_back(std::move(document));
   }
 }
 

@@ -94,6 +94,8 @@ Grade::Check describe_check(const Grammar& grammar, const questions::Requirement
   Grade::Check check{verdict.requirement, verdict.met, {}};
   if (verdict.rule.valid()) {
     check.reason = "it has the rule " + show_rule(grammar, verdict.rule);
+    if (const Rule rule = grammar.rule(verdict.rule); rule.body.empty() && rule.head == grammar.start())
+      check.reason += ", with " + show_symbol(grammar, rule.head) + " on a right side";
   } else if (verdict.finding.witness) {
     check.reason = show_witness(*verdict.finding.witness) + " has two trees";
   } else if (!verdict.met) {
@@ -167,7 +169,9 @@ Document grades_document(std::span<const Grade> grades, std::span<const Requirem
     std::vector<Text> details{grade_details(grade)};
     for (const Grade::Check& check : grade.checks) {
       row.emplace_back(yes_or_no(check.met));
-      if (check.met != true) details.push_back(check.reason);
+      if (check.met == true) continue;
+      const bool is_form = check.requirement != Requirement::unambiguous;
+      details.push_back((is_form ? fmt::format("not {}: ", requirement_name(check.requirement)) : "") + check.reason);
     }
     row.resize(grid.header.size() - 1);
     row.emplace_back(join(details, "; "));
