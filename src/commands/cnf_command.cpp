@@ -27,7 +27,8 @@ void print_cnf_steps(Context& context, const PassOrder& order) {
   const std::vector<std::string> notes = notes_on_conversion(context.grammar(), conversion.result(), order);
   if (context.wants_json()) {
     context.reply().json([&](JsonWriter& json) {
-      json.field("grammar", grammar_text(context, with_rounded_weights(conversion.result()))).field("notes", notes);
+      json.field("grammar", grammar_text(context, with_rounded_weights(conversion.result(), context.budget())))
+          .field("notes", notes);
       steps.write_json(json, context.reply().out());
     });
     return;
@@ -50,7 +51,7 @@ void run_cnf(Context& context) {
     print_cnf_steps(context, order);
     return;
   }
-  const Grammar cnf = with_rounded_weights(to_cnf(context.grammar(), context.budget(), order));
+  const Grammar cnf = with_rounded_weights(to_cnf(context.grammar(), context.budget(), order), context.budget());
   print_grammar(context, cnf, "Chomsky normal form");
   for (std::string& note : notes_on_conversion(context.grammar(), cnf, order)) context.reply().note(std::move(note));
 }

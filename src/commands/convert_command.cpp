@@ -9,9 +9,9 @@ namespace {
 
 Grammar in_form(std::string_view form, const Grammar& grammar, Budget& budget) {
   if (form == "clean") return to_clean_form(grammar, budget);
-  if (form == "no-left-recursion") return with_rounded_weights(without_left_recursion(grammar, budget));
-  if (form == "left-factored") return with_rounded_weights(left_factored(grammar, budget));
-  if (form == "gnf" || form == "pda") return with_rounded_weights(to_gnf(grammar, budget));
+  if (form == "no-left-recursion") return with_rounded_weights(without_left_recursion(grammar, budget), budget);
+  if (form == "left-factored") return with_rounded_weights(left_factored(grammar, budget), budget);
+  if (form == "gnf" || form == "pda") return with_rounded_weights(to_gnf(grammar, budget), budget);
   return grammar;
 }
 

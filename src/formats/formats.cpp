@@ -26,11 +26,11 @@ struct FormatEntry {
 
 constexpr std::array<FormatEntry, 9> kFormats{{
     {Format::textbook, "textbook", {}, read_textbook, write_textbook},
-    {Format::nltk, "nltk", {".pcfg"}, read_nltk, write_nltk},
+    {Format::nltk, "nltk", {".pcfg", ".fcfg"}, read_nltk, write_nltk},
     {Format::bitpar, "bitpar", {".gram"}, read_bitpar, nullptr},
     {Format::abnf, "abnf", {".abnf"}, read_expressions, write_abnf},
     {Format::ebnf, "ebnf", {".ebnf"}, read_expressions, nullptr},
-    {Format::iso_ebnf, "iso-ebnf", {".isoebnf"}, read_expressions, nullptr},
+    {Format::iso_ebnf, "iso-ebnf", {".isoebnf", ".iso-ebnf"}, read_expressions, nullptr},
     {Format::gbnf, "gbnf", {".gbnf"}, read_expressions, write_gbnf},
     {Format::yacc, "yacc", {".y", ".yy"}, read_yacc, nullptr},
     {Format::jflap, "jflap", {".jff", ".jflap"}, read_jflap, write_jflap},

@@ -24,8 +24,10 @@ std::optional<Format> likely_format(std::string_view text) {
   if (opening.starts_with("%%") || has_any({"\n%%\n", "\n%%\r", "%token "})) return Format::yacc;
   if (has_any({"->", "→"})) return std::nullopt;
   if (!has_any({"::="})) {
-    const bool is_abnf = has_any({"="}) && has_any({" %x", " %s\"", " =/ ", "*DIGIT", "*ALPHA", " 1*("});
-    return is_abnf ? std::optional(Format::abnf) : std::nullopt;
+    if (!has_any({"="})) return std::nullopt;
+    if (has_any({" %x", " %s\"", " =/ ", "*DIGIT", "*ALPHA", " 1*("})) return Format::abnf;
+    const bool is_iso = opening.starts_with("(*") || has_any({"\n(*", ", [ \"", ", { \"", ", [\"", ", {\""});
+    return is_iso ? std::optional(Format::iso_ebnf) : std::nullopt;
   }
   if (!has_any({" #x", "[#x", "[^", "[a-z", "[A-Z", "[0-9"})) return std::nullopt;
   return opening.starts_with("root ") || has_any({"\nroot "}) ? Format::gbnf : Format::ebnf;

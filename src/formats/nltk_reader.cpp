@@ -133,7 +133,10 @@ class NltkReader {
   }
 
   [[noreturn]] void fail_without_arrow(std::string_view name) const {
-    if (!name.empty()) reading_.fail(at_, fmt::format("expected '->' after {}", quote(name)));
+    if (!name.empty()) {
+      const std::string_view cause = peek() == '[' ? "; feature structures are not context-free rules" : "";
+      reading_.fail(at_, fmt::format("expected '->' after {}{}", quote(name), cause));
+    }
     reading_.fail(at_, peek() == '|' ? "a rule goes on only after a line that ends in a backslash"
                                      : "expected a rule, such as NP -> 'the' N");
   }

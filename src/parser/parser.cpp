@@ -1,5 +1,6 @@
 #include "parser/parser.h"
 
+#include "base/error.h"
 #include "forest/ordered_trees.h"
 #include "parser/planner.h"
 #include "parser/precedence.h"
@@ -25,7 +26,22 @@ const PrecedenceParser& Parser::precedence(Budget& budget) const {
   return precedence_.get([&] { return PrecedenceParser(alphabet(), budget); });
 }
 
-Verdict Parser::check(const Input& input, Budget& budget) const { return planner().check(input, budget); }
+// Precedence only drops trees, so what its parser accepts is a sentence, however ambiguous the rules are without it.
+Verdict Parser::check(const Input& input, Budget& budget) const {
+  if (grammar_.traits().format != Format::yacc) return planner().check(input, budget);
+  return planner().check(input, budget, [&] {
+    try {
+      const PrecedenceParser& parser = precedence(budget);
+      if (!parser.is_declared() || !parser.parse(input, budget)) return false;
+    } catch (const Error& error) {
+      if (error.fault() != Fault::limit) throw;
+      budget.poll();
+      return false;
+    }
+    budget.log("the LALR(1) automaton accepts the input, which has proved costly without precedence");
+    return true;
+  });
+}
 
 std::unique_ptr<Chart> Parser::chart(const Input& input, Budget& budget) const {
   return planner().chart(input, budget);

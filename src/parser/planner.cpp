@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <functional>
 #include <type_traits>
+#include <utility>
 
 #include "engines/cyk/table_count.h"
 #include "engines/earley/earley_engine.h"
@@ -17,6 +17,9 @@ constexpr std::size_t kMostTokensOfShortInput = 63;
 constexpr std::size_t kMostBytesOfShortInput = 4096;
 // Counting on a table costs at least about this many times what filling it does, if the input is dense at all.
 constexpr double kTablesPerCount = 12;
+// Earley's work from which an input is costly: about what a large grammar's LALR(1) automaton takes to build and run.
+constexpr std::uint64_t kCostlyWork = 10'000'000;
+constexpr std::uint64_t kCostlyWorkPerToken = 100;
 constexpr std::string_view kLargeForestNote = "engine: cyk, since the forest has proved large";
 
 // Earley's chart, until it abandons its forest; then a table, which has the same nodes and edges.
@@ -51,6 +54,18 @@ class SwitchingChart : public Chart {
   mutable std::unique_ptr<Chart> chart_;
   Fill fill_;
 };
+
+struct Vouched : std::exception {};
+
+// `gives_up`, but that it throws Vouched if the input proves costly and `vouches` says so.
+earley::Impatience asking_once(const earley::Impatience& gives_up, const std::function<bool()>& vouches) {
+  return [&gives_up, &vouches, asked = false](Position tokens, std::uint64_t work) mutable {
+    const bool is_dense = gives_up(tokens, work);
+    const bool is_costly = is_dense || work > kCostlyWork + kCostlyWorkPerToken * tokens;
+    if (is_costly && !std::exchange(asked, true) && vouches()) throw Vouched();
+    return is_dense;
+  };
+}
 
 }  // namespace
 
@@ -98,12 +113,17 @@ auto Planner::try_earley(const Input& input, Budget& budget, Run run, double tab
   return result;
 }
 
-Verdict Planner::check(const Input& input, Budget& budget) const {
-  std::optional<Verdict> verdict =
-      try_earley(input, budget, [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
-        return engine.check(input, budget, gives_up);
-      });
-  return verdict ? std::move(*verdict) : fill_table(input, budget)->verdict();
+Verdict Planner::check(const Input& input, Budget& budget, const std::function<bool()>& vouches) const {
+  const auto run = [&](const EarleyEngine& engine, const earley::Impatience& gives_up) {
+    if (!gives_up || !vouches) return engine.check(input, budget, gives_up);
+    return engine.check(input, budget, asking_once(gives_up, vouches));
+  };
+  try {
+    if (std::optional<Verdict> verdict = try_earley(input, budget, run)) return std::move(*verdict);
+  } catch (const Vouched&) {
+    return {.accepted = true};
+  }
+  return fill_table(input, budget)->verdict();
 }
 
 // A chart starts with no cached steps, and a short input is over before they pay. A row of its table is one word.

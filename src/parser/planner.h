@@ -1,6 +1,7 @@
 // Picks the engine for each input, and says why.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "base/lazy.h"
@@ -18,8 +19,10 @@ class Planner {
  public:
   Planner(const BinaryForm& form, const Alphabet& alphabet, Engine engine);
 
+  // `vouches` may know a quick proof that the input is a sentence. It is asked at most once, if the input proves
+  // costly.
+  Verdict check(const Input& input, Budget& budget, const std::function<bool()>& vouches = {}) const;
   // As in Parser.
-  Verdict check(const Input& input, Budget& budget) const;
   std::unique_ptr<Chart> chart(const Input& input, Budget& budget) const;
   std::unique_ptr<TableChart> table(const Input& input, Budget& budget) const;
   Counted count(const Input& input, Budget& budget) const;

@@ -27,6 +27,14 @@ bool sums_to_one(const Grammar& grammar, double tolerance) {
   return true;
 }
 
+// For a converted grammar, which may be hundreds of times its source, its new weights, and the copy that has them.
+Reservation room_to_reweigh(const Grammar& grammar, Budget& budget) {
+  constexpr std::uint64_t kBytesPerStoredRule = 32;
+  const std::uint64_t rules = grammar.rule_count();
+  const std::uint64_t bytes = rules * kBytesPerStoredRule + std::uint64_t{grammar.size()} * sizeof(SymbolId);
+  return {budget, 2 * bytes + rules * sizeof(double), "converting the grammar"};
+}
+
 }  // namespace
 
 bool is_normalized(const Grammar& grammar) {
@@ -45,12 +53,14 @@ Grammar normalize(const Grammar& grammar) {
   return grammar.with_weights(weights);
 }
 
-Grammar with_rounded_weights(Grammar grammar) {
+Grammar with_rounded_weights(Grammar grammar, Budget& budget) {
   if (!grammar.traits().weighted) return grammar;
-  std::vector<double> weights;
+  const Reservation memory = room_to_reweigh(grammar, budget);
+  std::vector<double> weights(grammar.rule_count());
   for (const RuleId id : grammar.rules()) {
+    budget.poll();
     const double weight = grammar.rule(id).weight;
-    weights.push_back(parse_number(fmt::format("{:.14e}", weight)).value_or(weight));
+    weights[id.value] = parse_number(fmt::format("{:.14e}", weight)).value_or(weight);
   }
   return grammar.with_weights(weights);
 }
@@ -59,6 +69,7 @@ Grammar with_rounded_weights(Grammar grammar) {
 Grammar restore_normalization(const Grammar& source, Grammar converted, Budget& budget) {
   constexpr double kExact = 1e-9;
   if (!source.traits().weighted || !sums_to_one(source, kExact) || sums_to_one(converted, kExact)) return converted;
+  const Reservation memory = room_to_reweigh(converted, budget);
   SymbolWeights totals = total_weights(converted, budget);
   if (std::abs(totals[converted.start()] - 1) > std::sqrt(kExact)) return converted;
   totals[converted.start()] = 1;

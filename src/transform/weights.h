@@ -14,7 +14,7 @@ bool is_normalized(const Grammar& grammar);
 Grammar normalize(const Grammar& grammar);
 
 // To 15 digits, so that 0.4 × 0.4 prints as 0.16.
-Grammar with_rounded_weights(Grammar grammar);
+Grammar with_rounded_weights(Grammar grammar, Budget& budget);
 
 // For `converted`, which gives each sentence the weight that `source` does. If the source is normalized and its
 // sentences' weights sum to 1, this moves weight between rules until `converted` is normalized too, and changes no

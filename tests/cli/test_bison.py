@@ -142,3 +142,13 @@ def test_other_commands_ignore_precedence(cyk):
 def test_an_automaton_that_loops_gives_way(cyk, rules):
     done = cyk("parse", "--from", "yacc", "-e", f"%left 'n' 'x'\n%%\n{rules}", "n x")
     assert (done.returncode, "usual order" in done.stderr) == (0, True)
+
+
+def test_check_takes_the_word_of_precedence_on_a_long_expression(cyk):
+    def check(text):
+        return cyk("check", "--from", "yacc", "-e", SUMS, text, "--verbose")
+
+    long_sum = check(" + ".join("n" * 20_000))
+    assert (long_sum.returncode, "automaton accepts" in long_sum.stderr) == (0, True)
+    assert check(" < ".join("n" * 500)).returncode == 0
+    assert check(" + ".join("n" * 500) + " n").returncode == 1

@@ -181,6 +181,26 @@ TEST(IsoEbnf, ReadsTheStandardAndItsRelatives) {
   EXPECT_THAT(refusal("g.isoebnf", "a = ? any letter ?;"), HasSubstr("'a' has prose"));
 }
 
+TEST(IsoEbnf, AnEmptyExceptionExcludesTheEmptyWord) {
+  EXPECT_EQ(tree_counts(load("g.iso-ebnf", "a = {b}-; b = 'x' | '(', a, ')';"), {"", "x", "(xx)x", "()"}), "0110");
+  for (const std::string_view text : {"a = {b}-; b = ['x'];", "a = {b - 'y'}-; b = ['x'];", "a = ['x']-;"}) {
+    const std::string counts = tree_counts(load("g.isoebnf", text), {"", "x"});
+    EXPECT_EQ(counts.front(), '0') << text;
+    EXPECT_NE(counts.back(), '0') << text;
+  }
+}
+
+TEST(Abnf, TakesAnExtensionWithoutAName) {
+  constexpr std::string_view kText = "a = \"x\"\n  =/ \"y\"\nb = a\nb =/ \"z\"";
+  EXPECT_EQ(tree_counts(load("g.abnf", kText), {"x", "y", "z"}), "110");
+  EXPECT_THAT(remarks("g.abnf", kText), HasSubstr("2:3: this '=/' has no name"));
+}
+
+TEST(Abnf, SuggestsOnlyNamesThatAreNear) {
+  EXPECT_THAT(refusal("g.abnf", "a = DIGTI"), HasSubstr("did you mean 'DIGIT'"));
+  EXPECT_THAT(refusal("g.abnf", "a = CFWS"), testing::Not(HasSubstr("did you mean")));
+}
+
 TEST(Ebnf, RunsOverTokens) {
   const ReadOptions words{.tokens = Tokenization::words};
   for (const std::string_view text :

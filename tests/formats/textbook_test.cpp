@@ -185,6 +185,8 @@ TEST(Textbook, RefusesWhatItCouldOnlyMisread) {
 TEST(Textbook, NamesTheFormatThatAFileLooksLike) {
   EXPECT_THAT(remarks("g.txt", "a = 1*DIGIT / %x41"), HasSubstr("--from abnf"));
   EXPECT_THAT(remarks("g.txt", "%token N\n%%\ne : N ;"), HasSubstr("--from yacc"));
+  EXPECT_THAT(refusal("g.txt", "(* see: 7.2 *)\na = 'x';"), HasSubstr("--from iso-ebnf"));
+  EXPECT_THAT(refusal("g.fcfg", "S[n=?n] -> NP[n=?n]"), HasSubstr("feature structures"));
   EXPECT_THAT(refusal("g.bnf", "name ::= [a-z]+"), HasSubstr("--from ebnf"));
   EXPECT_THAT(refusal("g.txt", "root ::= [a-z]+"), HasSubstr("--from gbnf"));
   EXPECT_THAT(refusal("g.xml", "<?xml version='1.0'?><structure>"), HasSubstr("--from jflap"));

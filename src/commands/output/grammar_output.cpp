@@ -16,6 +16,16 @@ Format target_format(const Context& context, const Grammar& grammar) {
   return may_mislead ? detect_format({path, write_grammar(grammar, usual)}) : usual;
 }
 
+void write_within_budget(Context& context, const Grammar& grammar, TextSink& out) {
+  TextSink pieces([&](std::string_view piece) {
+    context.budget().poll();
+    out.text() += piece;
+    out.spill();
+  });
+  write_grammar(grammar, target_format(context, grammar), pieces);
+  out.text() += pieces.text();
+}
+
 }  // namespace
 
 Option target_format_option() {
@@ -32,9 +42,11 @@ std::string grammar_text(const Context& context, const Grammar& grammar) {
 
 void print_grammar(Context& context, const Grammar& grammar, std::string_view title) {
   if (context.wants_json()) {
-    context.reply().json([&](JsonWriter& json) { json.field("grammar", grammar_text(context, grammar)); });
+    TextSink text;
+    write_within_budget(context, grammar, text);
+    context.reply().json([&](JsonWriter& json) { json.field("grammar", text.text()); });
   } else if (context.format() == OutputFormat::text) {
-    write_grammar(grammar, target_format(context, grammar), context.reply().out());
+    write_within_budget(context, grammar, context.reply().out());
   } else {
     context.budget().require(grammar.size() * kBytesPerSymbolListed, "typesetting the grammar");
     Document document{.title = std::string(title)};

@@ -51,6 +51,11 @@ void warn_of_bar(Syntax& syntax, std::string_view bar) {
   syntax.warn(bar, "'|' is read as '/', which is how ABNF writes it");
 }
 
+// RFC 2812 prints one.
+void warn_of_nameless_extension(Syntax& syntax, std::string_view mark) {
+  syntax.warn(mark, "this '=/' has no name before it, and is read as '/'");
+}
+
 struct PageNumber
     : seq<string<'[', 'P', 'a', 'g', 'e', ' '>, plus<digit>, one<']'>, star<Blank>, at<sor<one<'\n'>, eof>>> {};
 struct PageFooter : seq<one<'\n'>, alpha, until<PageNumber, not_one<'\n', '=', ';'>>> {};
@@ -80,8 +85,8 @@ struct Item : sor<Element, On<apply_repeat, Repeat, star<Blank>,
 struct Concatenation
     : On<&Syntax::make_sequence,
          Expect<plus<Gap, Item>, R"(expected a name, a "string" or a value such as %x41; the empty word is "")">> {};
-struct Alternation
-    : On<&Syntax::make_choice, Concatenation, star<Gap, sor<one<'/'>, On<warn_of_bar, one<'|'>>>, Concatenation>> {};
+struct Separator : sor<one<'/'>, On<warn_of_bar, one<'|'>>, On<warn_of_nameless_extension, string<'=', '/'>>> {};
+struct Alternation : On<&Syntax::make_choice, Concatenation, star<Gap, Separator, Concatenation>> {};
 
 struct Rule : On<&Syntax::end_definition, On<begin_rule, Name>,
                  Expect<seq<Gap, one<'='>>, "expected '=' after the name of the rule">,

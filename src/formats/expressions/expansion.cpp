@@ -199,7 +199,8 @@ class Expander {
       for (char32_t code_point = range.first; code_point <= range.last; ++code_point) {
         if (tokens.size() == kLargestClassOfTokens) {
           file_->reading().fail(expression.offset,
-                                "this class is too large to be a choice of tokens; leave out --tokens");
+                                "this class is too large to be a choice of tokens; leave out --tokens, or take out the "
+                                "rules that spell tokens, whose names are then tokens");
         }
         tokens.push_back(cut_literal(to_utf8(code_point)));
       }
@@ -284,15 +285,30 @@ class Expander {
     const SymbolId excluded = rules_.as_symbol(alternatives_of(file_->parts(expression).back()));
     const auto [entry, fresh] = known_differences_.try_emplace({kept, excluded});
     if (fresh) {
-      // For now, a body that only says what it depends on.
-      entry->second = rules_.hidden({{kept, excluded}});
+      // For now, bodies that say what it depends on, and are nullable if it may be.
+      entry->second = rules_.hidden({{kept}, {kept, excluded}});
       differences_.push_back({entry->second, kept, excluded, {file_, &expression, user_}, reachable_});
     }
     return entry->second;
   }
 
+  // Such as nearly every `{x}-`. These may be recursive, and keep all the nodes of their trees.
+  void settle_differences_without_effect() {
+    const auto excludes_only_empty = [this](const Difference& difference) {
+      return rules_.bodies(difference.excluded) == Bodies(1);
+    };
+    if (std::ranges::none_of(differences_, excludes_only_empty)) return;
+    const SymbolSet nullable = rules_.nullable();
+    std::erase_if(differences_, [&](const Difference& difference) {
+      if (!excludes_only_empty(difference) || nullable[difference.kept]) return false;
+      rules_.define(difference.symbol, {{difference.kept}});
+      return true;
+    });
+  }
+
   // The inner ones first.
   void expand_differences() {
+    settle_differences_without_effect();
     if (differences_.empty()) return;
     const Components<SymbolId> components = rules_.components();
     std::ranges::stable_sort(differences_, {},

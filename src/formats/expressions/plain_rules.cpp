@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/symbol_facts.h"
 #include "base/unicode.h"
 #include "formats/expressions/syntax.h"
 
@@ -137,6 +138,14 @@ Body PlainRules::repetition(Bodies alternatives, std::uint64_t least, std::uint6
   if (least == most) return exactly(item, least);
   if (most <= kLargestSmallBound) return {shared(few(item, least, most))};
   return joined(exactly(item, least), {at_most(item, most - least)});
+}
+
+SymbolSet PlainRules::nullable() const {
+  GrammarBuilder builder = symbols_;
+  for (const SymbolId head : bodies_.ids()) {
+    for (const Body& body : bodies_[head]) builder.append_rule(head, body, 1);
+  }
+  return nullable_symbols(builder.so_far());
 }
 
 Components<SymbolId> PlainRules::components() const {

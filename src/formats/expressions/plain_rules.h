@@ -38,6 +38,7 @@ class PlainRules {
   SymbolId as_symbol(Bodies alternatives);
   Body repetition(Bodies alternatives, std::uint64_t least, std::uint64_t most);
 
+  SymbolSet nullable() const;
   // Of the graph from each head to the symbols of its bodies.
   Components<SymbolId> components() const;
   // The rules of `heads`, each followed by those of the hidden symbols that it is the first to need.

@@ -166,12 +166,11 @@ void Syntax::make_difference(std::string_view matched) {
   const ExpressionId excluded = pop();
   const Expression& kept = expressions_[stack_.back()];
   const bool excludes_only_empty = expressions_[excluded].kind == Kind::sequence && expressions_[excluded].size == 0;
-  // `{x}-` is how ISO EBNF says "one or more".
+  // `{x}-` is how ISO EBNF says "one or more". It stays a difference, since `x` may be empty.
   if (excludes_only_empty && kept.kind == Kind::repetition && bounds(kept).least == 0 && bounds(kept).most > 0) {
     repetitions_[kept.first].least = 1;
-  } else {
-    push(add_compound(Kind::difference, matched.substr(matched.find('-')), std::array{pop(), excluded}));
   }
+  push(add_compound(Kind::difference, matched.substr(matched.find('-')), std::array{pop(), excluded}));
 }
 
 // RFC 9110, section 5.6.1.2, without its ambiguity: a run of commas and blanks is one separator.

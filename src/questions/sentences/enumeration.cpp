@@ -10,7 +10,8 @@ Enumeration::Enumeration(SolidForm& form, Effort& effort)
       over_char_sets_(form.language().grammar().traits().over_char_sets()),
       effort_(effort),
       memory_(effort.budget(), 0, "listing the sentences"),
-      last_added_(form.parts().size()) {
+      last_added_(form.parts().size()),
+      frontiers_(form.parts().size()) {
   Groups<Part, Part>::Pairs units;
   Groups<Part, Use>::Pairs lefts;
   Groups<Part, Use>::Pairs rights;
@@ -121,14 +122,27 @@ void Enumeration::predict(std::size_t position) {
     for (const Part child : form_.units(part)) {
       if (form_.has(child, length)) add_once({child, length}, level.predicted);
     }
-    for (const SolidForm::Pair pair : form_.pairs(part)) {
-      form_.for_each_split(pair, length, [&](std::size_t split) {
-        add_once({pair.left, static_cast<std::uint32_t>(split)}, level.predicted);
-      });
-    }
+    for (const SolidForm::Pair pair : form_.pairs(part)) predict_left(pair, length, level.predicted);
   }
   std::ranges::sort(level.predicted);
   list_runs(level);
+}
+
+// A head that is predicted with many lengths would ask for the same short left children again with each.
+void Enumeration::predict_left(SolidForm::Pair pair, std::uint32_t length, std::vector<Item>& predicted) {
+  const std::vector<std::uint64_t>& rounds = last_added_[pair.left];
+  Frontier& frontier = frontiers_[pair.left];
+  if (frontier.round != round_) frontier = {round_};
+  while (frontier.length < rounds.size() &&
+         (rounds[frontier.length] == round_ || !form_.has(pair.left, frontier.length))) {
+    ++frontier.length;
+  }
+  const std::span<const std::uint32_t> range = form_.split_range(pair, length);
+  const std::span splits(std::ranges::lower_bound(range, frontier.length), range.end());
+  effort_.spend(20 + 2 * splits.size());
+  for (const std::uint32_t split : splits) {
+    if (form_.has(pair.right, length - split)) add_once({pair.left, split}, predicted);
+  }
 }
 
 void Enumeration::list_runs(Level& level) {

@@ -44,11 +44,17 @@ class Enumeration {
     Part head;
     Part sibling;
   };
+  // In that round, a part has been predicted with each of its lengths below this one.
+  struct Frontier {
+    std::uint64_t round = 0;
+    std::uint32_t length = 0;
+  };
 
   void enter(std::size_t position, std::size_t text_size);
   void complete(std::size_t position, SharedLetter letter);
   void propagate(Item item, std::size_t position, std::vector<Item>& completed);
   void predict(std::size_t position);
+  void predict_left(SolidForm::Pair pair, std::uint32_t length, std::vector<Item>& predicted);
   void list_runs(Level& level);
   bool is_predicted(Part part, std::size_t start, std::size_t end) const;
   void add_once(Item item, std::vector<Item>& items);
@@ -65,6 +71,7 @@ class Enumeration {
   std::vector<Level> levels_;
   std::vector<Item> awaited_;                                 // the right children that the last completion asks for
   IndexVector<Part, std::vector<std::uint64_t>> last_added_;  // by the item's number
+  IndexVector<Part, Frontier> frontiers_;
   std::uint64_t round_ = 0;
 };
 
