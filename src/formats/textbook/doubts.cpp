@@ -30,6 +30,31 @@ void warn_of_missing_rules(Page& page, const Draft& draft) {
   }
 }
 
+// A Greek or Cyrillic letter that is a symbol, beside the Latin one that looks the same.
+void warn_of_twins(Page& page, const Draft& draft) {
+  constexpr Text kForeign = U"ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТХаеорсух";
+  constexpr Text kLatin = U"ABEZHIKMNOPTYXoABEKMHOPCTXaeopcyx";
+  const auto warn_of = [&](Text name) {
+    const std::size_t at = name.size() == 1 && name.front() >= 0x80 ? kForeign.find(name.front()) : kNowhere;
+    if (at == kNowhere) return;
+    const Text twin = kLatin.substr(at, 1);
+    if (!draft.heads_by_text.find(twin).valid() && !draft.terminals.find(to_utf8(twin)).valid()) return;
+    page.warn(name, "this {} is a Greek or Cyrillic letter, and so another symbol than the Latin {}", page.show(name),
+              quote(to_utf8(twin)));
+  };
+  for (const Head& head : draft.heads) warn_of(head.text);
+  for (const Token& token : draft.tokens) {
+    if (token.is_bare_terminal()) warn_of(token.text);
+  }
+}
+
+// In `aSb l ab`, or in `aSb, ab` but not `(S, S)`.
+bool stands_for_bar(Tokens tokens, std::size_t i) {
+  if (i == 0 || i + 1 == tokens.size() || touch(tokens[i], tokens[i + 1])) return false;
+  if (tokens[i].text == U",") return !is_one_of(tokens.back().text.back(), U")]}>");
+  return (tokens[i].text == U"l" || tokens[i].text == U"j") && !touch(tokens[i - 1], tokens[i]);
+}
+
 // `a, b, c`.
 bool is_comma_list(Tokens tokens) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
@@ -127,17 +152,18 @@ void warn_of_bar_as_operator(Page& page, const Draft& draft) {
             page.show(first->text));
 }
 
+void warn_of_missing_bar(Page& page, Text mark) {
+  page.warn(mark, "{} is read as a terminal; write '|' between alternatives, or else quote it", page.show(mark));
+}
+
 void warn_of_terminal(Page& page, const Draft& draft, Tokens tokens, std::size_t i) {
   const Text text = tokens[i].text;
-  if (text == U"/" && !draft.has_bar) {
-    page.warn(text, "'/' is read as a terminal; write '|' between alternatives, or else quote it");
+  if (!draft.has_bar && (text == U"/" || (draft.compact && stands_for_bar(tokens, i)))) {
+    warn_of_missing_bar(page, text);
   } else if (text.find_first_of(U"'\"") == 0) {
     page.warn(text, "this quote is not closed, and is read as a terminal");
   } else if (is_one_of(text.front(), U"`«")) {
     page.warn(text, R"(this {} is read as a terminal; the quotation marks are ' and ")", page.show(text.substr(0, 1)));
-  } else if ((text == U"l" || text == U"j") && draft.compact && !draft.has_bar && i > 0 && i + 1 < tokens.size() &&
-             !touch(tokens[i - 1], tokens[i]) && !touch(tokens[i], tokens[i + 1])) {
-    page.warn(text, "{} is read as a terminal; write '|' between alternatives, or else quote it", page.show(text));
   } else if (i > 0 && is_word_character(tokens[i - 1].text.back()) && tokens[i - 1].is_bare_terminal() &&
              starts_exponent(page, tokens, i)) {
     page.warn(text, "this is read as a terminal, not as a power; write the repeated symbols out");
@@ -173,9 +199,7 @@ void warn_of_alternative(Page& page, const Draft& draft, const Alternative& alte
     page.warn(number, "{} is read as terminals; a weight needs a point, and a rule's number goes before it",
               page.show(number));
   }
-  if (is_comma_list(tokens)) {
-    page.warn(tokens[1].text, "',' is read as a terminal; write '|' between alternatives, or else quote it");
-  }
+  if (is_comma_list(tokens)) warn_of_missing_bar(page, tokens[1].text);
   if (const std::size_t gap = std::min(text.find('\t'), text.find(U"   ")); gap != kNowhere) {
     const Text after = trimmed(text.substr(gap));
     page.warn(after, "{} after a wide gap is read as symbols of the rule; a comment starts with '//'",
@@ -186,6 +210,7 @@ void warn_of_alternative(Page& page, const Draft& draft, const Alternative& alte
 }  // namespace
 
 void warn_of_doubts(Page& page, const Draft& draft) {
+  warn_of_twins(page, draft);
   warn_of_missing_rules(page, draft);
   warn_of_weights(page, draft);
   warn_of_bar_as_operator(page, draft);
