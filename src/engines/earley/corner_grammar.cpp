@@ -23,6 +23,7 @@ SymbolRow::SymbolRow(std::vector<SymbolId> members, std::size_t symbol_count) {
 CornerGrammar::CornerGrammar(const BinaryForm& form, const Alphabet& alphabet, Direction direction)
     : form_(form),
       alphabet_(alphabet),
+      direction_(direction),
       end_marker_(end_marker()),
       facts_(symbol_count()),
       corner_rows_(symbol_count()),

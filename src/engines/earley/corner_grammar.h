@@ -69,6 +69,11 @@ class CornerGrammar {
   // Whether finishing it can finish itself further out, with no token between.
   bool is_right_recursive(SymbolId symbol) const { return facts_[symbol].right_recursive; }
   SymbolId head(BinaryRuleId rule) const { return heads_[rule]; }
+  // Of one of the form's rules, in the direction of reading. None unless it is a pair.
+  SymbolId second_child(BinaryRuleId id) const {
+    const BinaryRule& rule = form_.rule(id);
+    return direction_ == Direction::backwards && rule.is_pair() ? rule.left : rule.right;
+  }
   // The first rule with the same head. To recognition, an item's rule says no more than that.
   BinaryRuleId first_of_head(BinaryRuleId rule) const { return facts_[heads_[rule]].first_rule; }
   // By head.
@@ -111,6 +116,7 @@ class CornerGrammar {
 
   const BinaryForm& form_;
   const Alphabet& alphabet_;
+  Direction direction_;
   SymbolId end_marker_;
   IndexVector<SymbolId, Facts> facts_;
   IndexVector<BinaryRuleId, SymbolId> heads_;

@@ -150,8 +150,8 @@ void Derivations::add_wide_ways(std::span<const Completion> children, Target tar
   // Most symbols of a large grammar are prefix symbols, which have one rule.
   const std::span<const SymbolId> heads = form_.unit_components().members[ComponentId(target.key)];
   if (heads.size() == 1 && form_.rules_of(heads.front()).size() == 1) {
-    const SymbolId right = form_.rule(*form_.rules_of(heads.front()).begin()).right;
-    children = std::ranges::equal_range(children, right, {}, &Completion::symbol);
+    const SymbolId awaited = stepper_.grammar().second_child(*form_.rules_of(heads.front()).begin());
+    children = std::ranges::equal_range(children, awaited, {}, &Completion::symbol);
   }
   spend(children.size());
   for (const Completion child : children) {
