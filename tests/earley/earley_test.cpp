@@ -2,8 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "base/error.h"
-#include "engines/cyk/cyk_engine.h"
-#include "engines/earley/earley_engine.h"
+#include "earley/engines.h"
 #include "engines/earley/first_tree.h"
 #include "engines/earley/walk_count.h"
 #include "forest/count.h"
@@ -12,17 +11,6 @@
 
 namespace cyk::test {
 namespace {
-
-struct Engines {
-  explicit Engines(Grammar source) : grammar(std::move(source)) {}
-  explicit Engines(std::string_view rules) : grammar(make_grammar(rules)) {}
-
-  Grammar grammar;
-  BinaryForm form{grammar};
-  Alphabet alphabet{grammar};
-  EarleyEngine earley{form, alphabet};
-  CykEngine cyk{form, alphabet};
-};
 
 void expect_as_oracle(const Engines& engines, const Word& word) {
   Budget budget;
@@ -34,26 +22,6 @@ void expect_as_oracle(const Engines& engines, const Word& word) {
   ASSERT_EQ(engines.earley.count(input, budget)->second.to_string(),
             count_trees(*engines.earley.chart(input, budget), budget).to_string())
       << show(engines.grammar) << " on " << show(word);
-}
-
-// The verdict, the first tree and whether there is another; and the count, if asked.
-void expect_as_cyk(const Engines& engines, const Word& word, bool counts) {
-  Budget budget;
-  const Input input(engines.alphabet, word);
-  const auto right = engines.cyk.chart(input, budget);
-  const auto chart = engines.earley.chart(input, budget);
-  const auto where = [&] { return show(engines.grammar) + " on " + show(word); };
-  ASSERT_EQ(chart->verdict(), right->verdict()) << where();
-  ASSERT_EQ(engines.earley.check(input, budget), right->verdict()) << where();
-  if (!chart->accepted()) return;
-  OrderedTrees trees(*chart, budget);
-  OrderedTrees right_trees(*right, budget);
-  ASSERT_EQ(trees.next(), right_trees.next()) << where();
-  ASSERT_EQ(trees.has_second(), right_trees.has_second()) << where();
-  if (!counts) return;
-  const std::string right_count = count_trees(*right, budget).to_string();
-  ASSERT_EQ(count_trees(*chart, budget).to_string(), right_count) << where();
-  ASSERT_EQ(engines.earley.count(input, budget)->second.to_string(), right_count) << where();
 }
 
 // By rules picked at random, or none if it grows too long.
@@ -92,11 +60,6 @@ Grammar random_grammar_with_lists(std::mt19937& random) {
   rules += " ; G -> a |" + pick("bc");
   rules += " ; Y -> |" + pick("WXBa");
   return make_grammar(rules + " ; X ->" + lists[random() % lists.size()]);
-}
-
-Word repeated(const Word& part, std::size_t times, Word before = {}) {
-  for (std::size_t i = 0; i < times; ++i) before.insert(before.end(), part.begin(), part.end());
-  return before;
 }
 
 TEST(Earley, AgreesWithBruteForce) {
@@ -179,7 +142,9 @@ TEST(Earley, ALongRightRecursiveListTakesLittleMoreThanItsTree) {
   const Engines engines("L -> x R ; R -> , L |");
   Budget budget({.max_memory = 16 << 20});
   const Input input(engines.alphabet, repeated({",", "x"}, 200000, {"x"}));
-  EXPECT_EQ(engines.earley.chart(input, budget)->first_tree(budget)->tree.rules.size(), 2 * 200001);
+  std::vector<RuleId> rules;
+  for (int i = 0; i <= 200000; ++i) rules.insert(rules.end(), {RuleId(0), RuleId(i < 200000 ? 1 : 2)});
+  EXPECT_TRUE(engines.earley.chart(input, budget)->first_tree(budget)->tree.rules == rules);
   EXPECT_EQ(engines.earley.count(input, budget)->second.to_string(), "1");
 }
 
@@ -237,6 +202,14 @@ TEST(Earley, HandsDenseStretchesOverAndGoesOn) {
     for (int round = 0; round < 8; ++round)
       ASSERT_NO_FATAL_FAILURE(expect_as_cyk(engines, statements(random, 4, 24), true));
   }
+}
+
+// Its table is in tiles, and is counted modulo primes.
+TEST(Earley, HandsALongDenseStretchOver) {
+  const Engines engines("P -> P S | S ; S -> i E . ; E -> E + E | n");
+  Word word = repeated({"+", "n"}, 70, {"i", "n", ".", "i", "n"});
+  word.insert(word.end(), {".", "i", "n", "."});
+  expect_as_cyk(engines, word, true);
 }
 
 TEST(Earley, OneDenseStretchDoesNotNeedTheWholeForest) {
@@ -426,6 +399,17 @@ TEST(Find, AgreesWithTheTableWhenRunsOvershoot) {
     for (const Matches which : {Matches::all, Matches::leftmost_longest}) {
       ASSERT_EQ(matches_of(engines, word, which, false), matches_of(engines, word, which, true)) << rules << show(word);
     }
+  }
+}
+
+// Read backwards, a dozen rules await the B that begins them.
+TEST(Find, ReadsTheRecordWhereManyItemsAwaitOneSymbol) {
+  std::string rules = "S -> R z ; R -> | R a | R b | R c ; B -> b";
+  for (int i = 0; i < 12; ++i) rules += fmt::format(" ; S -> A{0} ; A{0} -> B c", i);
+  const Engines engines(rules);
+  const Word word = repeated({"a", "b", "c"}, 30);
+  for (const Matches which : {Matches::all, Matches::leftmost_longest}) {
+    EXPECT_EQ(matches_of(engines, word, which, false), matches_of(engines, word, which, true));
   }
 }
 

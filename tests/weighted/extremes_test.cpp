@@ -188,14 +188,19 @@ TEST(WeightedEngine, DoublesTakeOverWhereBoundsCannotRank) {
   for (auto [rules, word, trees] : {Case{"S -> S S [0.5] | a [0.5]", Word(150, "a"), 1},
                                     Case{"S -> a S [0.5] | S a [1e-250] | a [0.5]", Word(3, "a"), 4},
                                     Case{"S -> T [0.99] | S a [0.3] | a [0.3] ; T -> S [0.99]", Word(30, "a"), 3}}) {
-    const std::vector<Tree> expected = Question(make_grammar(rules), word).trees(trees);
+    Question exact(make_grammar(rules), word, word.size() < 100 ? Engine::earley : Engine::cyk);
+    const std::vector<Tree> expected = exact.trees(trees);
     for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z z{} [0.001]", i);
     std::string log;
     Question question(make_grammar(rules), word, Engine::cyk, {.log = [&](std::string_view line) { log += line; }});
     const std::vector<Tree> found = question.trees(trees);
     ASSERT_EQ(found.size(), trees);
     EXPECT_EQ(found.front().rules, expected.front().rules);
-    EXPECT_NEAR(*found.back().log_prob, *expected.back().log_prob, 1e-9);
+    std::set<std::vector<RuleId>> distinct;
+    for (std::size_t i = 0; i < trees; ++i) {
+      EXPECT_NEAR(*found[i].log_prob, *expected[i].log_prob, 1e-9);
+      EXPECT_TRUE(distinct.insert(found[i].rules).second);
+    }
     EXPECT_THAT(log, testing::HasSubstr("double precision")) << rules.substr(0, 40);
   }
 }
@@ -209,6 +214,21 @@ TEST(WeightedEngine, AHeadIsFoundAmongManyThatWaitForOneChild) {
   for (const SimdTarget target : supported_simd_targets()) {
     const ForcedSimdTarget forced(target);
     EXPECT_THAT(Question(make_grammar(rules), {"a", "b"}).best_log_probs(200), close_to(expected));
+  }
+}
+
+TEST(WeightedEngine, BoundsServeUpToTheirLongestInputOnTwoThreads) {
+  std::string rules = "S -> S A [0.31] | A [0.2] ; A -> a [0.37] | b [0.23] | a b [0.011] | b S b [0.0007]";
+  for (int i = 0; i < 200; ++i) rules += fmt::format(" ; Z -> z z{} [0.001]", i);
+  std::mt19937 random(12);
+  for (const std::size_t length : {160, 161}) {
+    const Word word = random_word(random, 2, length);
+    std::string log;
+    Question rows(make_grammar(rules), word, Engine::cyk,
+                  {.threads = 2, .log = [&](std::string_view line) { log += line; }});
+    EXPECT_THAT(rows.best_log_probs(5),
+                close_to(Question(make_grammar(rules), word, Engine::earley).best_log_probs(5)));
+    EXPECT_THAT(log, testing::Not(testing::HasSubstr("double precision")));
   }
 }
 
