@@ -11,8 +11,10 @@ namespace {
 // Nobody mistypes more than this, and the distance costs the square of the length.
 constexpr std::size_t kLongestTypedName = 100;
 
-// Half of a name may be wrong, or two letters that changed places, but never all of it.
-std::size_t too_many_edits(std::size_t length) { return std::min(length, std::max<std::size_t>(length / 2, 2) + 1); }
+// Two fifths of a name may be wrong, or two letters that changed places, but never all of it.
+std::size_t too_many_edits(std::size_t length) {
+  return std::min(length, std::max<std::size_t>(2 * length / 5, 2) + 1);
+}
 
 }  // namespace
 
@@ -24,10 +26,12 @@ NearestName::NearestName(std::string_view typed)
 void NearestName::consider(std::string_view name) {
   const std::size_t length = count_code_points(name);
   if (std::max(length, typed_.size()) - std::min(length, typed_.size()) >= distance_) return;
-  if (const std::size_t distance = distance_to(name); distance < distance_) {
-    distance_ = distance;
-    name_ = name;
-  }
+  const std::size_t distance = distance_to(name);
+  if (distance >= distance_) return;
+  // Two edits make nearly any short name of another.
+  if (2 * distance > typed_.size() && !std::ranges::is_permutation(to_code_points(to_lower(name)), typed_)) return;
+  distance_ = distance;
+  name_ = name;
 }
 
 // The fewest insertions, deletions and replacements of code points. It gives up once they are `distance_` or more.

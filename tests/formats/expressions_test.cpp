@@ -198,7 +198,10 @@ TEST(Abnf, TakesAnExtensionWithoutAName) {
 
 TEST(Abnf, SuggestsOnlyNamesThatAreNear) {
   EXPECT_THAT(refusal("g.abnf", "a = DIGTI"), HasSubstr("did you mean 'DIGIT'"));
-  EXPECT_THAT(refusal("g.abnf", "a = CFWS"), testing::Not(HasSubstr("did you mean")));
+  EXPECT_THAT(refusal("g.abnf", "a = WPS"), HasSubstr("did you mean"));
+  for (const std::string_view text : {"a = CFWS", "a = OWS", "a = uri", "a = obs-text"}) {
+    EXPECT_THAT(refusal("g.abnf", text), testing::Not(HasSubstr("did you mean"))) << text;
+  }
 }
 
 TEST(Ebnf, RunsOverTokens) {
