@@ -94,7 +94,9 @@ class Browser:
     def __exit__(self, *_: object) -> None:
         self._node.communicate()
 
-    def command(self, words: list[str]) -> float:
+    def command(self, words: list[str]) -> float | None:
+        if words[0] in ("eval", "induce", "train"):
+            return None
         assert self._node.stdin is not None
         assert self._node.stdout is not None
         arguments = _arguments_of(words)

@@ -16,7 +16,7 @@ RUNS = 3
 START_UP_SECONDS = 0.002
 NANOSECONDS_A_BYTE = 2
 
-Timer = Callable[[list[str]], float]
+Timer = Callable[[list[str]], float | None]  # None where the interface lacks the job
 
 
 class Timing(NamedTuple):
@@ -29,7 +29,10 @@ def _need(workload: Workload, size: int, bytes_moved: int) -> float:
 
 
 def _least_times(timers: Mapping[str, Timer], words: list[str]) -> dict[str, float]:
-    return {name: min(timer(words) for _ in range(RUNS)) for name, timer in timers.items()}
+    times = {
+        name: [seconds for _ in range(RUNS) if (seconds := timer(words)) is not None] for name, timer in timers.items()
+    }
+    return {name: min(runs) for name, runs in times.items() if runs}
 
 
 def measure_command(timers: Mapping[str, Timer], workload: Workload, size: int, files: Files) -> Timing:
@@ -47,6 +50,13 @@ def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.0f}" if seconds >= 0.0095 else f"{seconds * 1000:.1f}"
 
 
+def _cell(timings: list[Timing], interface: str) -> str:
+    if interface not in timings[0].seconds:
+        return "–"
+    gap = max(timing.seconds[interface] / timing.needed for timing in timings)
+    return " / ".join(_milliseconds(timing.seconds[interface]) for timing in timings) + f" ({gap:.1f})"
+
+
 def print_table(
     measure: Callable[[Mapping[str, Timer], Workload, int, Files], Timing],
     timers: Mapping[str, Timer],
@@ -61,11 +71,7 @@ def print_table(
                     timings.append(measure(timers, workload, size, Files(Path(folder))))
         except RuntimeError as error:
             raise SystemExit(f"{workload.name} failed: {error}") from None
-        cells = [
-            " / ".join(_milliseconds(timing.seconds[name]) for timing in timings)
-            + f" ({max(timing.seconds[name] / timing.needed for timing in timings):.1f})"
-            for name in timers
-        ]
+        cells = [_cell(timings, name) for name in timers]
         print(f"| `{workload.name}` | {workload.size:,} {workload.unit} | {' | '.join(cells)} |", flush=True)
 
 

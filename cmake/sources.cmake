@@ -22,9 +22,13 @@ function(cyk_add_folder target folder)
   endif()
 endfunction()
 
-# Each src/commands/NAME_command.cpp defines NAME_command(); the registry includes this list of them.
+# Each src/commands/NAME_command.cpp defines NAME_command(); the registry includes this list of them. Any further
+# arguments name commands to leave out.
 function(cyk_list_commands target)
   file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/commands/*_command.cpp)
+  foreach(name IN LISTS ARGN)
+    list(FILTER files EXCLUDE REGEX "/${name}_command\\.cpp$")
+  endforeach()
   list(TRANSFORM files REPLACE ".*/(.*)\\.cpp" "CYK_COMMAND(\\1)")
   list(JOIN files "\n" lines)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/command_list.inc CONTENT "${lines}\n")

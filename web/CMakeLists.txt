@@ -12,7 +12,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # Any browser with SIMD also copies memory by an instruction, and converts numbers without a trap.
-set(features -msimd128 -mbulk-memory -mnontrapping-fptoint -fwasm-exceptions)
+set(features -msimd128 -mbulk-memory -mnontrapping-fptoint -fwasm-exceptions -flto)
 add_compile_options(-DNDEBUG ${features})
 include(../cmake/sources.cmake)
 
@@ -29,8 +29,8 @@ target_compile_options(libraries PRIVATE -Oz)
 # Boost 1.74 would use a class that libc++ no longer has.
 target_compile_definitions(libraries PUBLIC UTF8PROC_STATIC PUGIXML_NO_XPATH BOOST_NO_CXX98_FUNCTION_BASE)
 
-# What runs for every token or cell is built for speed, and all else for size, since it has to be downloaded.
-set(hot_folders base engines forest input kernels semiring)
+# What runs for every token or cell may be inlined. All else is as small as can be, since it has to be downloaded.
+set(hot_folders base engines forest input kernels)
 add_library(hot OBJECT)
 add_executable(cyk engine/bindings.cpp)
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*)
@@ -42,13 +42,14 @@ foreach(folder IN LISTS folders)
     cyk_add_folder(cyk src/${folder})
   endif()
 endforeach()
-cyk_list_commands(cyk)
-target_compile_options(hot PRIVATE -O2)
+# The page has no treebanks or corpora.
+cyk_list_commands(cyk eval induce train)
+target_compile_options(hot PRIVATE -Os)
 target_compile_options(cyk PRIVATE -Oz)
 target_include_directories(hot PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cyk PRIVATE CYK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hot PUBLIC libraries)
 target_link_libraries(cyk PRIVATE hot embind)
 set_target_properties(cyk PROPERTIES SUFFIX .js)
-target_link_options(cyk PRIVATE -Os ${features} -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker
+target_link_options(cyk PRIVATE -Oz ${features} -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker
   -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sINITIAL_MEMORY=32MB -sDYNAMIC_EXECUTION=0 -sASSERTIONS=0)
