@@ -168,6 +168,7 @@ TEST(Textbook, RefusesWhatItCouldOnlyMisread) {
       {"S -> a\na B -> b", "2:1: a context-free rule has one name"},
       {"S -> aA A -> b", "1:11: this '->' starts no rule"},
       {"P = { S -> a", "1:5: this '{' has no '}'"},
+      {"{A}\n= a", "1:1: this '{' has no '}'"},
       {"P = { S -> a } A -> b", "a rule after the '}'"},
       {"S -> a [0.5] | b", "1:16: this alternative has no weight"},
       {"0.5 S -> a | b", "one weight for several"},

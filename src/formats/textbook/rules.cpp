@@ -28,7 +28,7 @@ class RuleFinder {
     if (title.empty()) return;
     page_.note(title, "{} is read as a title, and skipped", page_.show(title));
     if (!title.ends_with('{')) return;
-    std::size_t close = start_.begin;
+    std::size_t close = start_.body_begin;
     for (std::size_t depth = 1; close < text_.size(); ++close) {
       if (text_[close] == '{') ++depth;
       if (text_[close] == '}' && --depth == 0) break;
