@@ -32,7 +32,8 @@ class Magnitude {
  private:
   friend class Series;
 
-  static constexpr double kUnit = 0x1p256;
+  // As great as leaves room in a double for a long sum of products of two mantissas.
+  static constexpr double kUnit = 0x1p496;
   // The trees of an empty word can be doubly exponentially many, so even the scale has to stop somewhere.
   static constexpr std::int64_t kGreatestScale = std::int64_t{1} << 58;
   static constexpr std::int64_t kScaleOfZero = -(std::int64_t{1} << 60);

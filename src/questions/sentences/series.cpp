@@ -1,30 +1,12 @@
 #include "questions/sentences/series.h"
 
-#include <array>
-#include <numeric>
+#include "kernels/convolution.h"
 
 namespace cyk::questions {
 namespace {
 
 // Products of mantissas are under two units, so those this many scales below a term are lost in its rounding.
 constexpr std::int64_t kNegligibleScales = 3;
-constexpr std::size_t kPartialSums = 8;
-
-// The order of the additions is fixed, so that a seed draws the same sentences on every machine.
-double dot_with_reversed(const double* one, const double* other, std::size_t count) {
-  double total = 0;
-  if (count >= kPartialSums) {
-    std::array<double, kPartialSums> sums{};
-    for (; count >= kPartialSums; count -= kPartialSums, one += kPartialSums) {
-      const double* const block = other + (count - kPartialSums);
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < kPartialSums; ++i) sums[i] += one[i] * block[kPartialSums - 1 - i];
-    }
-    total = std::accumulate(sums.begin(), sums.end(), total);
-  }
-  for (std::size_t i = 0; i < count; ++i) total += one[i] * other[count - 1 - i];
-  return total;
-}
 
 }  // namespace
 

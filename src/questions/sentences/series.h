@@ -1,6 +1,6 @@
 // A magnitude for each length, kept so that a convolution is a few plain dot products.
 //
-// The scale of a count changes only every hundred lengths or so. So the mantissas lie side by side, in runs of one
+// The scale of a count changes only every two hundred lengths or so. So the mantissas lie side by side, in runs of one
 // scale, and a stretch of products that is too small to matter is passed over whole.
 #pragma once
 
