@@ -81,7 +81,8 @@ HWY_INLINE void move_row(Value* HWY_RESTRICT row, Value* HWY_RESTRICT target) {
 }
 
 template <class Semiring, std::uint32_t kWidth, class Value>
-void advance(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, const Value* left_rows, RowAccumulator<Value> sums) {
+void advance(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, const Value* left_rows,
+             RowAccumulator<Value> sums) {
   constexpr std::uint32_t kGroup = RowShape<Semiring>::kGroup;
   for (std::uint32_t i = 0; i < cell.size; ++i) {
     const Value right = cell.values[i];
@@ -114,7 +115,8 @@ void drain(RowAccumulator<Value> sums, std::span<const std::uint64_t> touched, c
 }
 
 template <class Value>
-std::uint32_t expect_prefixes(const RightChildRules& rules, const RuleContext<Value>& given_context, WaitingPrefix* found) {
+std::uint32_t expect_prefixes(const RightChildRules& rules, const RuleContext<Value>& given_context,
+                              WaitingPrefix* found) {
   const RuleContext<Value> context = given_context;
   std::uint32_t count = 0;
   for (LiveWords words(rules.prefix_children, context.left.live); words.next();) {
@@ -123,7 +125,8 @@ std::uint32_t expect_prefixes(const RightChildRules& rules, const RuleContext<Va
     const std::uint32_t first_rank = context.left.ranks[block.word];
     for (std::uint64_t rest = block.mask & live; rest != 0; rest &= rest - 1) {
       const auto rank = static_cast<std::uint32_t>(first_rank + hwy::PopCount(live & below_lowest(rest)));
-      found[count++] = {rank * context.left.width, context.prefixes[block.first + hwy::PopCount(block.mask & below_lowest(rest))]};
+      found[count++] = {rank * context.left.width,
+                        context.prefixes[block.first + hwy::PopCount(block.mask & below_lowest(rest))]};
     }
   }
   return count;
@@ -279,8 +282,8 @@ HWY_INLINE std::size_t place_of(std::uint32_t head, const std::uint32_t* heads, 
 }
 
 template <class Semiring, class Value>
-std::uint32_t score_split(const Split<Value>& given_split, std::uint32_t head, std::span<const std::uint32_t> right_children,
-                          ScoredChild* found) {
+std::uint32_t score_split(const Split<Value>& given_split, std::uint32_t head,
+                          std::span<const std::uint32_t> right_children, ScoredChild* found) {
   constexpr std::uint32_t kGroup = RowShape<Semiring>::kGroup;
   const Split<Value> split = given_split;
   const std::uint32_t last = split.right.symbols[split.right.size - 1];
@@ -295,7 +298,8 @@ std::uint32_t score_split(const Split<Value>& given_split, std::uint32_t head, s
     const WaitingList<Value>& list = split.waiting[right];
     const std::size_t group = place_of(head - head % kGroup, list.heads, list.head_count);
     if (group >= list.head_count) continue;
-    const double own = Semiring::to_log(split.right.values[rank + hwy::PopCount(split.right.members[word] & (bit - 1))]);
+    const double own =
+        Semiring::to_log(split.right.values[rank + hwy::PopCount(split.right.members[word] & (bit - 1))]);
     const Value waiting = list.rows[(group * kGroup + head % kGroup) * split.width + split.lane];
     found[count++] = {i, own, own + Semiring::to_log(waiting)};
   }

@@ -176,15 +176,16 @@ struct ScoredChild {
 template <class Value>
 struct RowKernels {
   // Adds to `sums`, for each symbol of `cell`, its weight times each row that waits for it. `sums` may be wider.
-  void (*advance)(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, const Value* left_rows, RowAccumulator<Value> sums);
+  void (*advance)(const WeightedCell<Value>& cell, const WaitingList<Value>* waiting, const Value* left_rows,
+                  RowAccumulator<Value> sums);
 
   // Empties the rows of `sums` that are in the bit set `touched`. Those also in `live` go to consecutive rows at
   // `target`.
   void (*drain)(RowAccumulator<Value> sums, std::span<const std::uint64_t> touched, const std::uint64_t* live,
                 Value* target);
 
-  // Fills the heads and rows of `list`, which have room for all of `rules`. `zeros` is kChunkHeads × kMaxLanes zeros, before and
-  // after.
+  // Fills the heads and rows of `list`, which have room for all of `rules`. `zeros` is kChunkHeads × kMaxLanes zeros,
+  // before and after.
   void (*expect)(const RightChildRules& rules, const RuleContext<Value>& context, Value* zeros,
                  WaitingList<Value>& list);
 };
@@ -197,7 +198,8 @@ struct WeightedKernels {
   std::array<RowKernels<Value>, Shape::kStripWidth / Shape::kLaneStep> by_width;
 
   // Lists the prefix symbols that wait, and returns how many. `found` has room for all of `rules`.
-  std::uint32_t (*expect_prefixes)(const RightChildRules& rules, const RuleContext<Value>& context, WaitingPrefix* found);
+  std::uint32_t (*expect_prefixes)(const RightChildRules& rules, const RuleContext<Value>& context,
+                                   WaitingPrefix* found);
 
   // Turns flags into a bit set.
   void (*read_flags)(const std::uint8_t* flags, std::span<std::uint64_t> words);
@@ -216,8 +218,8 @@ struct WeightedKernels {
 
   // Lists those of the ascending `right_children` that are live at a split and that `head` waits for there, and
   // returns how many. It is no prefix symbol.
-  std::uint32_t (*score_split)(const Split<Value>& split, std::uint32_t head, std::span<const std::uint32_t> right_children,
-                               ScoredChild* found);
+  std::uint32_t (*score_split)(const Split<Value>& split, std::uint32_t head,
+                               std::span<const std::uint32_t> right_children, ScoredChild* found);
 
   const RowKernels<Value>& rows(std::uint32_t width) const { return by_width[width / Shape::kLaneStep - 1]; }
 };

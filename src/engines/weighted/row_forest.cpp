@@ -68,10 +68,10 @@ double RowForest<Semiring>::list_edges(Node node, double least, std::vector<Scor
   }
   add_unit_edges(node, list);
   if (layout_.form().is_prefix(node.symbol)) {
- add_prefix_edges(node, list);
- } else {
- add_pair_edges(node, list);
- }
+    add_prefix_edges(node, list);
+  } else {
+    add_pair_edges(node, list);
+  }
   const auto [start, end] = span_of(node);
   // An edge with a saturated part is not in the chart at all.
   return kIsBound<Semiring> ? std::max(list.missing(), BoundSemiring::kFloor + offset(start, end)) : list.missing();
@@ -105,7 +105,8 @@ void RowForest<Semiring>::add_prefix_edges(Node node, EdgeList& edges) const {
   for (Position split = start + 1; split < end; ++split) {
     const double right = Semiring::to_log(chart_.weight(rule.right, split, end));
     if (right == kLogZero) continue;
-    edges.add({rule.id, turn(split)}, Semiring::to_log(chart_.weight(rule.left, start, split)) + right + offset(start, end));
+    edges.add({rule.id, turn(split)},
+              Semiring::to_log(chart_.weight(rule.left, start, split)) + right + offset(start, end));
   }
 }
 
@@ -123,7 +124,8 @@ void RowForest<Semiring>::add_pair_edges(Node node, EdgeList& edges) {
     const auto& left = chart_.column(start, split);
     const auto cell = chart_.cell(split, end);
     if (left.waiting == nullptr || cell.size == 0) continue;
-    const std::uint32_t count = score_split({left.waiting, left.rows.width, lane, cell}, head.value, layout_.right_slots_of(head), scored_.data());
+    const std::uint32_t count = score_split({left.waiting, left.rows.width, lane, cell}, head.value,
+                                            layout_.right_slots_of(head), scored_.data());
     for (const kernels::ScoredChild& right : std::span(scored_).first(count)) {
       if (!edges.admits(right.total + shift)) continue;
       for (const PairRule& rule : layout_.rules_of(right_children[right.index])) {
