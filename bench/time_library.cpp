@@ -29,7 +29,7 @@ Subject read_subject(std::span<const std::string> words) {
 }
 
 template <class Work>
-double seconds_of(Work work) {
+double seconds_of(const Work& work) {
   const std::clock_t start = std::clock();
   work();
   return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
@@ -74,7 +74,8 @@ double copy_tree(const Subject& subject) {
 }
 
 double children(const Subject& subject) {
-  return seconds_of([pending = std::vector{subject.tree()}]() mutable {
+  std::vector<cyk::Tree> pending{subject.tree()};
+  return seconds_of([&] {
     while (!pending.empty()) {
       const std::vector<cyk::Tree> more = pending.back().children();
       pending.pop_back();

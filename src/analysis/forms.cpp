@@ -10,7 +10,7 @@ std::size_t terminals_among(const Grammar& grammar, std::span<const SymbolId> sy
 }
 
 template <class Fits>
-RuleId first_misfit(const Grammar& grammar, Fits fits) {
+RuleId first_misfit(const Grammar& grammar, const Fits& fits) {
   for (const RuleId id : grammar.rules()) {
     if (!fits(grammar.rule(id))) return id;
   }
