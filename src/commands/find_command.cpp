@@ -36,7 +36,8 @@ class MatchPrinter {
       const fmt::format_int digits(number);
       (text += ':').append(digits.data(), digits.size());
     }
-    ((text += ": ") += printable(match)) += '\n';
+    append_printable(text += ": ", match);
+    text += '\n';
     out_.spill();
   }
 

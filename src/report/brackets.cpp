@@ -28,7 +28,7 @@ void append_atom(std::string& out, std::string_view text, bool of_characters) {
     } else if (size > 1 && (is_space(code_point) || (code_point == kBlankSign && of_characters))) {
       out += fmt::format("\\u{:04X}", static_cast<unsigned>(code_point));
     } else {
-      out += printable(text.substr(at, size));
+      append_printable(out, text.substr(at, size));
     }
     at += size;
   }

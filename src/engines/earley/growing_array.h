@@ -65,7 +65,6 @@ class GrowingArray {
   void grow_to(std::size_t size) {
     while (size_ < size) add(T());
   }
-  void shrink_to(std::size_t size) { size_ = size; }
 
  private:
   static std::size_t number_of(Id id) {
